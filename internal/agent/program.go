@@ -1,0 +1,182 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// DetailReady is the owner's detail while an agent awaits its first prompt.
+const DetailReady = "ready"
+
+// The protocol's own limits on one report and on a terminal's records.
+const (
+	maxStatusBytes = 4096
+	maxBlocked     = 256
+)
+
+// Program is what the program in a tab has said through OSC 7501.
+type Program struct {
+	Source string `json:"source"`
+	// Root is the lifecycle of the main record.
+	Root Lifecycle `json:"root"`
+	// Blocked holds the ids of other records, such as subagents, that wait.
+	Blocked map[string]bool `json:"blocked,omitempty"`
+}
+
+type status struct{ state, app, id, kind, message string }
+
+func parseStatus(body string) status {
+	var s status
+	for pair := range strings.SplitSeq(body, ":") {
+		switch key, value, _ := strings.Cut(pair, "="); key {
+		case "state":
+			s.state = value
+		case "app":
+			s.app = value
+		case "id":
+			s.id = value
+		case "kind":
+			s.kind = value
+		case "msg":
+			if text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=")); err == nil {
+				s.message = strings.ToValidUTF8(string(text), "\uFFFD")
+			}
+		}
+	}
+	if s.app == "claude-code" {
+		s.app = "claude" // the source that its hooks report under
+	}
+	return s
+}
+
+func (p *Program) lifecycle() Lifecycle {
+	if len(p.Blocked) > 0 {
+		return Waiting
+	}
+	return p.Root
+}
+
+// after returns the program's records with one more report applied.
+func (p *Program) after(s status) *Program {
+	next := &Program{cmp.Or(s.app, p.Source), p.Root, maps.Clone(p.Blocked)}
+	if s.id != "" {
+		next.Source = p.Source
+		switch {
+		case s.state == "clear":
+			maps.DeleteFunc(next.Blocked, func(id string, _ bool) bool {
+				return id == s.id || strings.HasPrefix(id, s.id+"/")
+			})
+		case s.state != "blocked":
+			delete(next.Blocked, s.id)
+		case next.Blocked == nil:
+			next.Blocked = map[string]bool{s.id: true}
+		case len(next.Blocked) < maxBlocked:
+			next.Blocked[s.id] = true
+		}
+		return next
+	}
+	switch s.state {
+	case "working":
+		next.Root = Working
+	case "blocked":
+		next.Root = Waiting
+	case "done":
+		next.Root = Finished
+	case "error":
+		next.Root = Failed
+	case "idle":
+		if p.Root != Inactive {
+			next.Root = Finished
+		}
+	}
+	return next
+}
+
+// Status applies the body of an OSC 7501 report.
+func (r *Record) Status(body string, now int64) Outcome {
+	s := parseStatus(body)
+	known := slices.Contains([]string{"idle", "working", "blocked", "done", "error", "clear"}, s.state)
+	if !known || len(body) > maxStatusBytes || (s.state == "clear" && r.Program == nil) {
+		return Outcome{}
+	}
+	if s.state == "clear" && s.id == "" {
+		source := r.Program.Source
+		r.Program = nil
+		if !r.Owned() || r.Owner.Source != source {
+			return Outcome{}
+		}
+		return r.apply(Report{Source: source, SessionID: r.Owner.SessionID, Action: Release}, now)
+	}
+
+	before := r.Program
+	if before == nil || (s.id == "" && s.app != "" && s.app != before.Source) {
+		before = &Program{Source: cmp.Or(s.app, r.agentSource(), "program"), Root: Inactive}
+	}
+	next := before.after(s)
+	changed := next.lifecycle() != before.lifecycle()
+	ours := r.Owned() && r.Owner.Source == next.Source
+	if !changed && !ours && before == r.Program {
+		r.Program = next // a state set by hand holds until the agent's next change
+		return Outcome{}
+	}
+
+	report := Report{Source: next.Source, Action: Claim, Lifecycle: next.lifecycle(), Detail: s.detail(next)}
+	if ours {
+		report.Action, report.SessionID = Preserve, r.Owner.SessionID
+	}
+	if changed {
+		report.Title = next.Source
+		report.Attention, report.Body = s.attention(next.lifecycle())
+	}
+	out := r.apply(report, now)
+	if out.Accepted {
+		r.Program = next
+	}
+	return out
+}
+
+func (r *Record) agentSource() string {
+	if r.Owned() && !byHand(r.Owner.Source) {
+		return r.Owner.Source
+	}
+	return ""
+}
+
+// forgetProgram ends OSC 7501's precedence once the program is known to be gone.
+func (r *Record) forgetProgram() {
+	if r.Program != nil && r.Owned() && r.Owner.Source == r.Program.Source {
+		owner := *r.Owner
+		owner.Detail = ""
+		r.Owner = &owner
+	}
+	r.Program = nil
+}
+
+// detail is the word that goes with the new state; empty keeps the old one.
+func (s status) detail(p *Program) string {
+	switch {
+	case p.lifecycle() == Inactive:
+		return DetailReady
+	case s.state == "blocked":
+		return cmp.Or(s.kind, s.state)
+	case p.lifecycle() == Waiting:
+		return ""
+	}
+	return string(p.Root)
+}
+
+// attention says whether a person should hear of the change to lifecycle.
+func (s status) attention(lifecycle Lifecycle) (Attention, string) {
+	switch {
+	case lifecycle == Waiting:
+		return AttentionSet, cmp.Or(s.message, "Needs your input")
+	case lifecycle == Failed:
+		return AttentionSet, cmp.Or(s.message, "Failed")
+	case lifecycle == Finished && s.state == "done" && s.id == "":
+		return AttentionSet, cmp.Or(s.message, "Turn complete")
+	}
+	return AttentionClear, "" // the person has answered, typed or interrupted
+}

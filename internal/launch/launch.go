@@ -1,0 +1,84 @@
+// Package launch starts the session, for every program that needs one.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"roost/internal/config"
+	"roost/internal/wire"
+)
+
+// A starting session writes one of these on the descriptor that --ready-fd
+// names, or else the reason why it cannot start.
+const (
+	Started        = "started"
+	AlreadyRunning = "already-running"
+)
+
+const startTimeout = 20 * time.Second
+
+// Session is a connection to a session that is running.
+type Session struct {
+	*wire.Client
+	Outcome string // Started or AlreadyRunning
+	PID     int    // of the process that was started, if one was
+}
+
+// Connect dials the session, and starts it first if nothing listens. A new
+// session with no saved layout opens a shell in the current directory.
+func Connect(paths config.Paths) (Session, error) {
+	if client, err := wire.Dial(paths.Socket); err == nil {
+		return Session{Client: client, Outcome: AlreadyRunning}, nil
+	}
+	session, err := start()
+	if err != nil {
+		return Session{}, fmt.Errorf("cannot start the session: %w (its log is %s)", err, paths.Log)
+	}
+	session.Client, err = wire.Dial(paths.Socket)
+	return session, err
+}
+
+func start() (Session, error) {
+	binary := os.Getenv("ROOST_SESSION_BIN")
+	if binary == "" {
+		var err error
+		if binary, err = config.Sibling("roost-session"); err != nil {
+			return Session{}, err
+		}
+	}
+	verdict, ready, err := os.Pipe()
+	if err != nil {
+		return Session{}, err
+	}
+	defer verdict.Close()
+	cmd := exec.Command(binary, "serve", "--ready-fd", "3")
+	cmd.ExtraFiles = []*os.File{ready}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	err = cmd.Start()
+	ready.Close()
+	if err != nil {
+		return Session{}, err
+	}
+	go func() { _ = cmd.Wait() }() // leaves no zombie under a long-lived window
+
+	_ = verdict.SetReadDeadline(time.Now().Add(startTimeout))
+	said, err := io.ReadAll(verdict)
+	switch outcome := strings.TrimSpace(string(said)); {
+	case outcome == Started:
+		return Session{Outcome: Started, PID: cmd.Process.Pid}, nil
+	case outcome == AlreadyRunning:
+		return Session{Outcome: AlreadyRunning}, nil
+	case outcome != "":
+		return Session{}, errors.New(outcome)
+	case err != nil:
+		return Session{}, fmt.Errorf("%s did not answer within %s", binary, startTimeout)
+	}
+	return Session{}, fmt.Errorf("%s exited without a word", binary)
+}

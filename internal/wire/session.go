@@ -1,0 +1,82 @@
+package wire
+
+// Protocol numbers, as identify and session.identify report them.
+const (
+	Protocol        = 1
+	SessionProtocol = 6
+)
+
+type IdentifyParams struct {
+	ClientName    string `json:"client_name,omitempty"`
+	ClientVersion string `json:"client_version,omitempty"`
+}
+
+// Identity describes the socket that was dialled.
+type Identity struct {
+	SocketPath      string `json:"socket_path"`
+	PID             int    `json:"pid"`
+	ActiveProjectID ID     `json:"active_project_id"`
+	ActiveTabID     ID     `json:"active_tab_id"`
+	AppLabel        string `json:"app_label"`
+	AppID           string `json:"app_id"`
+	UIVersion       string `json:"ui_version"`
+	ProtocolVersion int    `json:"protocol_version"`
+	LocalBackend    string `json:"local_backend"`
+	// LocalSessionSocket and InstanceID are set on a window socket only.
+	// InstanceID equals the session's SessionID.
+	LocalSessionSocket string   `json:"local_session_socket,omitempty"`
+	InstanceID         string   `json:"instance_id,omitempty"`
+	Ops                []string `json:"ops"`
+	PersistError       string   `json:"persist_error,omitempty"`
+}
+
+// SessionIdentity describes the session's process.
+type SessionIdentity struct {
+	AppVersion      string   `json:"app_version"`
+	SessionProtocol int      `json:"session_protocol"`
+	PayloadKinds    []string `json:"payload_kinds"`
+	// LibghosttyBuild is always empty: the emulator is our own.
+	LibghosttyBuild string   `json:"libghostty_build"`
+	SessionID       string   `json:"session_id"`
+	StartedAt       string   `json:"started_at"`
+	Ops             []string `json:"ops"`
+	PersistError    string   `json:"persist_error,omitempty"`
+}
+
+// ReapReport says how each tab's program ended when the session stopped.
+type ReapReport struct {
+	Reaped    []ID `json:"reaped"`
+	Killed    []ID `json:"killed"`
+	Abandoned []ID `json:"abandoned"`
+}
+
+type SubscribeParams struct {
+	TabIDFilter  ID      `json:"tab_id_filter,omitempty"`
+	FromRevision *uint64 `json:"from_revision,omitempty"`
+	SessionID    string  `json:"session_id,omitempty"`
+}
+
+type SubscribeResult struct {
+	Revision  uint64 `json:"revision"`
+	SessionID string `json:"session_id"`
+}
+
+// AttachParams turns a connection into a window's stream; see package frame.
+type AttachParams struct {
+	// Capabilities lists the versions of the stream that the window speaks.
+	Capabilities []string `json:"capabilities"`
+	// Socket is where the session should serve the window socket, if anywhere.
+	Socket string `json:"socket,omitempty"`
+	// Profile is the window's profile, which identify reports on that socket.
+	Profile string `json:"profile,omitempty"`
+}
+
+// AttachResult is the state from which the window's events start.
+type AttachResult struct {
+	Capabilities []string `json:"capabilities"`
+	SessionID    string   `json:"session_id"`
+	ActiveTabID  ID       `json:"active_tab_id"`
+	TabListResult
+	// Notice is something that the person should know, such as a failing save.
+	Notice string `json:"notice,omitempty"`
+}
