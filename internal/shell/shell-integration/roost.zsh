@@ -1,0 +1,50 @@
+# Roost's zsh integration: OSC 133 marks, OSC 7 and the title.
+# It can be sourced more than once.
+
+[[ -o interactive && -n ${ROOST_TAB_ID-} ]] || return 0
+
+function __roost_wants { [[ ,${ROOST_SHELL_FEATURES-}, != *,no-$1,* ]]; }
+
+# Not to standard output, which some themes capture while they start.
+function __roost_send { builtin print -rn -- $'\e]'"$1"$'\a' >/dev/tty; }
+
+function __roost_title {
+	builtin local text=${1[1,256]//$'\n'/ }
+	__roost_send "2;${text//[[:cntrl:]]/}"
+}
+
+function __roost_report_cwd {
+	builtin setopt local_options extended_glob no_multibyte
+	builtin local MATCH MBEGIN MEND
+	__roost_send "7;file://$HOST${PWD//(#m)[^A-Za-z0-9\/._~-]/%${(l:2::0:)$(( [##16] #MATCH & 255 ))}}"
+}
+
+function __roost_precmd {
+	builtin local exit_status=$? end=
+	[[ -o prompt_percent ]] && end=$'%{\e]133;B\a%}'
+	builtin emulate -L zsh
+	__roost_wants title && __roost_title "${${PWD:t}:-/}"
+	__roost_wants cwd && __roost_report_cwd
+	if __roost_wants marks; then
+		(( ${+__roost_ran} )) && __roost_send "133;D;$exit_status"
+		__roost_send '133;A'
+		# A child shell would inherit the mark, and a trailing % would swallow it.
+		[[ $PS1 == (*"$end"*|*%) || ${(t)PS1} == *export* ]] || PS1+=$end
+	fi
+	builtin unset __roost_ran
+}
+
+function __roost_preexec {
+	builtin emulate -L zsh
+	builtin typeset -g __roost_ran=1
+	__roost_wants title && __roost_title "${1:-$2}"
+	__roost_wants marks && __roost_send '133;C'
+	return 0
+}
+
+function {
+	builtin emulate -L zsh
+	builtin typeset -ga precmd_functions preexec_functions
+	precmd_functions=(${precmd_functions:#__roost_precmd} __roost_precmd)
+	preexec_functions=(${preexec_functions:#__roost_preexec} __roost_preexec)
+}
