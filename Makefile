@@ -1,0 +1,21 @@
+TOOLS := $(or $(ROOST_TEST_TOOLS),$(CURDIR)/.tools)
+LINTER := $(or $(wildcard $(TOOLS)/bin/golangci-lint),golangci-lint)
+
+.PHONY: build run test bench lint
+
+build:
+	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+
+run: build
+	bin/roost
+
+test:
+	go test ./...
+
+bench: build
+	go run ./bench $(BENCH)
+
+lint:
+	go vet ./...
+	GOOS=darwin go vet ./...
+	$(LINTER) run
