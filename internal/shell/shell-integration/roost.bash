@@ -7,13 +7,13 @@ __roost_wants() { [[ ,${ROOST_SHELL_FEATURES-}, != *,no-$1,* ]]; }
 
 # Sets the caller's $sequence to the one that makes $1 the title.
 __roost_title() {
-	builtin local text=${1:0:256}
+	local text=${1:0:256}
 	text=${text//$'\n'/ }
 	sequence=$'\e]2;'${text//[[:cntrl:]]/}$'\a'
 }
 
 __roost_encode_cwd() {
-	builtin local LC_ALL=C rest=$PWD plain byte
+	local LC_ALL=C rest=$PWD plain byte
 	__roost_cwd=$PWD __roost_url=
 	while [[ -n $rest ]]; do
 		plain=${rest%%[!A-Za-z0-9/._~-]*}
@@ -31,7 +31,7 @@ __roost_encode_cwd() {
 # Without a DEBUG trap, the history is the only place to find the command. One
 # that it left out gets no title, rather than that of the command before.
 __roost_command_title() {
-	builtin local entry sequence pattern='^ *([0-9]+)[* ] (.*)'
+	local entry sequence pattern='^ *([0-9]+)[* ] (.*)'
 	entry=$(HISTTIMEFORMAT='' builtin history 1)
 	[[ -o history && $entry =~ $pattern ]] || return 0
 	if ((BASH_REMATCH[1] != __roost_next_entry)); then
@@ -45,14 +45,18 @@ __roost_command_title() {
 # never evaluated, and a child shell that inherits them expands them to nothing.
 __roost_extend_prompts() {
 	builtin shopt -q promptvars || return 0
-	builtin local end='${__roost_prompt_end-}'
-	builtin local start='${__roost_titles:+$(__roost_command_title)}${__roost_start[__roost_ran=1]-}'
-	[[ ${PS1-} == *"$end"* ]] || PS1=${PS1-}$end
+	local end='${__roost_prompt_end-}'
+	local start='${__roost_titles:+$(__roost_command_title)}${__roost_start[__roost_ran=1]-}'
+	case ${PS1-} in
+	*"$end"* | *\\) ;;
+	*'$') PS1+='\[\]'$end ;; # or the two would make $$
+	*) PS1=${PS1-}$end ;;
+	esac
 	[[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
 }
 
 __roost_prompt() {
-	builtin local status=$? now= end= sequence name=${PWD##*/}
+	local status=$? now= end= sequence name=${PWD##*/}
 	__roost_start=() __roost_titles= __roost_prompt_end=
 	if __roost_wants marks; then
 		[[ -z ${__roost_ran-} ]] || now=$'\e]133;D;'$status$'\a'

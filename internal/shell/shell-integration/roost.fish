@@ -31,7 +31,7 @@ if __roost_wants title
             function fish_title
                 set -l text "$argv[1]"
                 test -n "$text"; or set text (string replace -r -- '(?s)^.*/(?=.)' '' $PWD)
-                string replace -ra -- '\p{Cc}' '' (string join ' ' -- $text | string split \n | string join ' ') | string sub -l 256
+                string split -- \n $text | string join ' ' | string replace -ra '\p{Cc}' '' | string sub -l 256
             end
     end
 end
