@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+)
+
+// measurement is one experiment, which fills one or more rows of the table.
+type measurement struct {
+	name   string
+	rounds int
+	bare   bool // whether the bare PTY takes part
+	rows   []row
+	// run takes one round's samples from a program that has just shown its prompt.
+	run func(*rig) (samples, error)
+}
+
+// samples holds a list of values for each row, in the order of the rows.
+type samples [][]float64
+
+// outcome is the samples of all rounds, by program. One that failed has nil.
+type outcome struct {
+	rows    []row
+	samples map[string]samples
+}
+
+// compare runs the rounds. The programs take turns, and a different one goes
+// first each time, so that a change in the machine's speed touches all alike.
+func (m measurement) compare(programs []*program, rounds int) (outcome, error) {
+	result := outcome{m.rows, map[string]samples{}}
+	programs = slices.DeleteFunc(slices.Clone(programs), func(p *program) bool { return p.name == bareName && !m.bare })
+	for _, p := range programs {
+		result.samples[p.name] = make(samples, len(m.rows))
+	}
+	var failures error
+	for round := range cmp.Or(rounds, m.rounds) {
+		fmt.Fprintf(os.Stderr, "%s, round %d\n", m.name, round+1)
+		for turn := range programs {
+			p := programs[(round+turn)%len(programs)]
+			pooled := result.samples[p.name]
+			if pooled == nil {
+				continue
+			}
+			taken, err := withRig(p, m.run)
+			if err != nil {
+				result.samples[p.name] = nil
+				failures = errors.Join(failures, fmt.Errorf("%s, %s: %w", m.name, p.name, err))
+				continue
+			}
+			for i := range pooled {
+				pooled[i] = append(pooled[i], taken[i]...)
+			}
+		}
+	}
+	return result, failures
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"roost/internal/wire"
+)
+
+const roostName = "roost"
+
+var roostProgram = program{name: roostName, versionFlag: "--version", drive: func(r *rig) driver { return roost{r} }}
+
+// roost runs with its default settings, which keep historyLines.
+type roost struct{ rig *rig }
+
+// call dials anew each time, so that no connection of ours is open during a measurement.
+func call[P, R any](r roost, op wire.Op[P, R], params P) (result R, err error) {
+	session, err := wire.Dial(r.rig.file(".local/state/roost-session/run/roost.sock"))
+	if err != nil {
+		return result, err
+	}
+	defer session.Close()
+	session.SetDeadline(time.Now().Add(patience))
+	if result, err = op.Call(session, params); err != nil {
+		return result, fmt.Errorf("%s: %w", op.Name, err)
+	}
+	return result, nil
+}
+
+// tab finds a tab by its number; all are in the one project.
+func (r roost) tab(number int) (wire.Tab, error) {
+	list, err := call(r, wire.TabList, wire.Empty{})
+	if err != nil {
+		return wire.Tab{}, err
+	}
+	if len(list.Projects) != 1 || number >= len(list.Projects[0].Tabs) {
+		return wire.Tab{}, fmt.Errorf("no tab %d among %+v", number, list.Projects)
+	}
+	return list.Projects[0].Tabs[number], nil
+}
+
+func (r roost) client() (*exec.Cmd, error) { return r.rig.command(r.rig.program.path), nil }
+
+func (r roost) open(int) error {
+	first, err := r.tab(0)
+	if err == nil {
+		_, err = call(r, wire.TabOpen, wire.TabOpenParams{ProjectID: first.ProjectID})
+	}
+	return err
+}
+
+func (r roost) show(number int) error {
+	tab, err := r.tab(number)
+	if err == nil {
+		_, err = call(r, wire.TabFocus, wire.TabParams{TabID: tab.ID})
+	}
+	return err
+}
+
+func (r roost) text(number int) (string, error) {
+	tab, err := r.tab(number)
+	if err != nil {
+		return "", err
+	}
+	dump, err := call(r, wire.TabDump, wire.TabDumpParams{TabID: tab.ID, Scrollback: historyLines})
+	return strings.Join(append(dump.ScrollbackText, dump.RowsText...), "\n"), err
+}
+
+func (r roost) list() *exec.Cmd {
+	return r.rig.command(filepath.Join(filepath.Dir(r.rig.program.path), "roostctl"), "tab", "list")
+}
+
+func (r roost) stop() error {
+	_, err := call(r, wire.SessionStop, wire.Empty{})
+	return err
+}
