@@ -1,0 +1,73 @@
+package agents
+
+import (
+	"encoding/json"
+	"net/http"
+)
+
+type messagesRequest struct {
+	Model    string            `json:"model"`
+	Messages []message         `json:"messages"`
+	Tools    []json.RawMessage `json:"tools"`
+}
+
+type message struct {
+	ID      string  `json:"id"`
+	Type    string  `json:"type"`
+	Role    string  `json:"role"`
+	Model   string  `json:"model"`
+	Content content `json:"content"`
+	Usage   usage   `json:"usage"`
+}
+
+type messagesEvent struct {
+	Type    string        `json:"type"`
+	Index   int           `json:"index"`
+	Message *message      `json:"message,omitempty"`
+	Block   *block        `json:"content_block,omitempty"`
+	Delta   messagesDelta `json:"delta,omitzero"`
+	Usage   usage         `json:"usage,omitzero"`
+}
+
+func (e messagesEvent) name() string { return e.Type }
+
+type messagesDelta struct {
+	Type        string `json:"type,omitempty"`
+	Text        string `json:"text,omitempty"`
+	PartialJSON string `json:"partial_json,omitempty"`
+	StopReason  string `json:"stop_reason,omitempty"`
+}
+
+type bashInput struct {
+	Command     string `json:"command"`
+	Description string `json:"description"`
+}
+
+func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
+	request, ok := decode[messagesRequest](w, r)
+	if !ok {
+		return
+	}
+	var conversation []entry
+	for _, message := range request.Messages {
+		conversation = append(conversation, message.Content.entries(message.Role)...)
+	}
+	reply := m.next(r, conversation, len(request.Tools) > 0)
+
+	start, delta, stop := block{Type: "text"}, messagesDelta{Type: "text_delta", Text: reply.Text}, "end_turn"
+	if reply.Command != "" {
+		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: "Bash", Input: &struct{}{}}
+		delta = messagesDelta{Type: "input_json_delta", PartialJSON: m.encode(bashInput{reply.Command, "Scripted command"})}
+		stop = "tool_use"
+	}
+	m.stream(w,
+		messagesEvent{Type: "message_start", Message: &message{
+			ID: m.newID("msg"), Type: "message", Role: "assistant", Model: request.Model, Content: content{}, Usage: turnUsage,
+		}},
+		messagesEvent{Type: "content_block_start", Block: &start},
+		messagesEvent{Type: "content_block_delta", Delta: delta},
+		messagesEvent{Type: "content_block_stop"},
+		messagesEvent{Type: "message_delta", Delta: messagesDelta{StopReason: stop}, Usage: turnUsage},
+		messagesEvent{Type: "message_stop"},
+	)
+}
