@@ -53,7 +53,7 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	go cleanUpOnSignal(dir)
 
 	chosen, err := choose(allMeasurements(o, inputs{dir, o.seed}), o.only)

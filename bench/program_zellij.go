@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,10 +15,19 @@ var zellijProgram = program{name: zellijName, versionFlag: "--version", release:
 
 type zellij struct{ rig *rig }
 
-const zellijConfigFile = "zellij.kdl"
+const zellijConfigFile, zellijLayoutFile = "zellij.kdl", "layout.kdl"
 
-// Its tips and release notes would cover the tab.
-var zellijConfig = fmt.Sprintf("scroll_buffer_size %d\nshow_startup_tips false\nshow_release_notes false\n", historyLines)
+// Tips and release notes would cover the tab. The layout leaves out the bars,
+// which are two plugins in every tab: zellij at its leanest is the harder rival.
+const (
+	zellijConfig = `scroll_buffer_size %d
+default_layout %q
+pane_frames false
+show_startup_tips false
+show_release_notes false
+`
+	zellijLayout = "layout {\n pane\n}\n"
+)
 
 // session is a new name each time, as the shared cache remembers the old ones.
 func (z zellij) session() string { return filepath.Base(z.rig.dir) }
@@ -29,7 +39,8 @@ func (z zellij) command(args ...string) *exec.Cmd {
 }
 
 func (z zellij) client() (*exec.Cmd, error) {
-	return z.command(), z.rig.write(zellijConfigFile, zellijConfig)
+	config := fmt.Sprintf(zellijConfig, historyLines, z.rig.file(zellijLayoutFile))
+	return z.command(), errors.Join(z.rig.write(zellijConfigFile, config), z.rig.write(zellijLayoutFile, zellijLayout))
 }
 
 func (z zellij) open(int) error { return succeed(z.command("action", "new-tab")) }

@@ -142,8 +142,10 @@ func (r *rig) hideTask() error {
 	if r.program.name == bareName {
 		return nil
 	}
-	_, err := r.terminal.timeUntil(promptMark, func() error { return r.show(0) })
-	return err
+	if _, err := r.terminal.timeUntil(promptMark, func() error { return r.show(0) }); err != nil {
+		return fmt.Errorf("showing the first tab: %w", err)
+	}
+	return nil
 }
 
 // cpu is the processor time that the program has used so far. The bare PTY's

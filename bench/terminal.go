@@ -93,7 +93,7 @@ func (t *terminal) press(keys string) error {
 
 // timeUntil calls act, and returns the time from then until the client drew mark.
 func (t *terminal) timeUntil(mark rune, act func() error) (time.Duration, error) {
-	timeout := time.After(2 * patience)
+	timeout := time.After(patience)
 	t.awaited.Store(mark)
 	began := time.Now()
 	if err := act(); err != nil {
@@ -108,7 +108,7 @@ func (t *terminal) timeUntil(mark rune, act func() error) (time.Duration, error)
 	case <-t.closed:
 		return 0, fmt.Errorf("the client ended, after %q", t.lastRead)
 	case <-timeout:
-		return 0, fmt.Errorf("the client never drew %q", mark)
+		return 0, fmt.Errorf("the client did not draw %q within %s", mark, patience)
 	}
 }
 
