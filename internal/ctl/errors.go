@@ -1,0 +1,94 @@
+package ctl
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"roost/internal/wire"
+)
+
+// code is the stable part of an error: one of these, or a server's own.
+type code wire.Code
+
+const (
+	codeNoTarget        code = "no-target"
+	codeAmbiguousTarget code = "ambiguous-target"
+	codeConnection      code = "connection"
+	codeUnsupported     code = "unsupported"
+	codeFailed          code = "failed"
+	codeUsage           code = "usage"
+	codeNotRunning      code = "not-running"
+	codeTimeout         code = "timeout"
+)
+
+func (c code) exit() int {
+	switch c {
+	case codeUsage:
+		return 2
+	case codeNotRunning:
+		return 3
+	case codeTimeout:
+		return 4
+	default:
+		return 1
+	}
+}
+
+// failure is an error as the user sees it.
+type failure struct {
+	Code    code   `json:"code"`
+	Message string `json:"message"`
+	usage   string // the synopsis that follows a refused command line
+}
+
+func (f *failure) Error() string { return f.Message }
+
+func fail(c code, format string, args ...any) *failure {
+	return &failure{Code: c, Message: fmt.Sprintf(format, args...)}
+}
+
+// badArguments refuses a command line, and shows the command's synopsis.
+func badArguments(cmd *cobra.Command, format string, args ...any) error {
+	f := fail(codeUsage, format, args...)
+	_, operands, _ := strings.Cut(cmd.Use, " ")
+	if cmd.HasSubCommands() {
+		operands = "<COMMAND>"
+	}
+	f.usage = strings.TrimSpace(cmd.CommandPath() + " [OPTIONS] " + operands)
+	return f
+}
+
+func classify(err error) *failure {
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f
+	}
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
+		return &failure{Code: code(refusal.Code), Message: refusal.Message}
+	}
+	if errors.Is(err, wire.ErrConnection) {
+		return fail(codeConnection, "%v", err)
+	}
+	return fail(codeFailed, "%v", err)
+}
+
+// report prints err on standard error and returns its exit code.
+func (a *app) report(err error) int {
+	f := classify(err)
+	if a.json {
+		_ = json.NewEncoder(a.stderr).Encode(struct {
+			Error *failure `json:"error"`
+		}{f})
+		return f.Code.exit()
+	}
+	var text plain
+	text.line("roostctl: %s: %s", f.Code, f.Message)
+	if f.usage != "" {
+		fmt.Fprintf(&text, "\nUsage: %s\n\nFor more information, try '--help'.\n", f.usage)
+	}
+	_, _ = text.WriteTo(a.stderr)
+	return f.Code.exit()
+}

@@ -1,0 +1,185 @@
+package ctl
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"roost/internal/config"
+	"roost/internal/launch"
+	"roost/internal/wire"
+)
+
+const stopPollInterval = 2 * time.Millisecond
+
+func (a *app) session() *cobra.Command {
+	// These verbs always mean the local session, whatever the flags and the environment say.
+	verb := func(name, summary string, run func(*server, config.Paths) error) *cobra.Command {
+		return a.verb(name, summary, func(*cobra.Command, []string) error {
+			s, paths, err := localSession()
+			if err != nil {
+				return err
+			}
+			return run(s, paths)
+		})
+	}
+	return family("session", "Start, stop and inspect the session that holds the tabs",
+		verb("start", "Start the session, unless it is running", a.startSession),
+		verb("stop", "Save the layout, end every tab's program and stop the session", a.stopSession),
+		verb("status", "Describe the session; exit 3 if none is running", a.sessionStatus))
+}
+
+// sessionIdentity keeps the reply to session.identify, to print it as it came.
+type sessionIdentity struct {
+	wire.SessionIdentity
+	raw json.RawMessage
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (i *sessionIdentity) MarshalJSON() ([]byte, error) { return i.raw, nil }
+
+func identifySession(s *server) (*sessionIdentity, error) {
+	raw, err := wire.SessionIdentify.CallRaw(s, wire.Empty{})
+	if err != nil {
+		return nil, err
+	}
+	identity, err := decode[wire.SessionIdentity](raw)
+	return &sessionIdentity{identity, raw}, err
+}
+
+func (i *sessionIdentity) describe(out *plain, socket string) {
+	out.line("socket=%s", socket)
+	out.line("session_id=%s", i.SessionID)
+	out.line("started_at=%s", i.StartedAt)
+	out.line("app_version=%s", i.AppVersion)
+	out.line("session_protocol=%d", i.SessionProtocol)
+	if i.PersistError != "" {
+		out.line("persist_error=%s", i.PersistError)
+	}
+}
+
+type startResult struct {
+	Outcome  string           `json:"outcome"`
+	Socket   string           `json:"socket"`
+	Identity *sessionIdentity `json:"identity"`
+	PID      *int             `json:"launcher_reported_pid"`
+}
+
+func (a *app) startSession(s *server, paths config.Paths) error {
+	session, err := launch.Connect(paths)
+	if err != nil {
+		return err
+	}
+	s.client = session.Client
+	identity, err := identifySession(s)
+	if err != nil {
+		return err
+	}
+	result := startResult{session.Outcome, s.socket, identity, when(session.PID != 0, session.PID)}
+	return show(a, result, func(out *plain, r startResult) {
+		out.line("%s", r.Outcome)
+		r.Identity.describe(out, r.Socket)
+	})
+}
+
+type statusResult struct {
+	Socket   string           `json:"socket"`
+	Identity *sessionIdentity `json:"identity"`
+	Projects int              `json:"projects"`
+	Tabs     int              `json:"tabs"`
+}
+
+func (a *app) sessionStatus(s *server, _ config.Paths) error {
+	identity, err := identifySession(s)
+	result := statusResult{Socket: s.socket, Identity: identity}
+	if nothingListens(err) {
+		return cmp.Or[error](show(a, result, describeStatus), fail(codeNotRunning, "no session at %s", s.socket))
+	} else if err != nil {
+		return err
+	}
+	list, err := wire.TabList.Call(s, wire.Empty{})
+	if err != nil {
+		return err
+	}
+	result.Projects = len(list.Projects)
+	for _, project := range list.Projects {
+		result.Tabs += len(project.Tabs)
+	}
+	return show(a, result, describeStatus)
+}
+
+func describeStatus(out *plain, r statusResult) {
+	if r.Identity == nil {
+		describeAbsence(out, r.Socket)
+		return
+	}
+	out.line("running")
+	r.Identity.describe(out, r.Socket)
+	out.line("projects=%d", r.Projects)
+	out.line("tabs=%d", r.Tabs)
+}
+
+func describeAbsence(out *plain, socket string) { out.line("not running (no session at %s)", socket) }
+
+type stopResult struct {
+	Socket    string           `json:"socket"`
+	SessionID *string          `json:"session_id"`
+	Reap      *wire.ReapReport `json:"reap"`
+}
+
+func (a *app) stopSession(s *server, _ config.Paths) error {
+	result := stopResult{Socket: s.socket}
+	bound, _ := os.Lstat(s.socket)
+	identity, err := identifySession(s)
+	if nothingListens(err) {
+		return show(a, result, describeStop)
+	}
+	if err == nil {
+		var reap wire.ReapReport
+		reap, err = wire.SessionStop.Call(s, wire.Empty{})
+		result.SessionID, result.Reap = &identity.SessionID, when(err == nil, reap)
+	}
+	// A session that somebody else is stopping hangs up on us, or refuses.
+	if err != nil && !errors.Is(err, wire.ErrConnection) && wire.CodeOf(err) != wire.ShuttingDown {
+		return err
+	}
+	if !awaitUnbound(s.socket, bound) {
+		return cmp.Or[error](err, fail(codeConnection, "the session is still at %s after %s", s.socket, scaled(callPatience)))
+	}
+	return show(a, result, describeStop)
+}
+
+// awaitUnbound reports whether the socket went, went stale or was replaced in time.
+func awaitUnbound(socket string, bound os.FileInfo) bool {
+	for end := time.Now().Add(scaled(callPatience)); time.Now().Before(end); time.Sleep(stopPollInterval) {
+		now, err := os.Lstat(socket)
+		if err != nil || !os.SameFile(now, bound) {
+			return true
+		}
+		probe := server{socket: socket}
+		err = probe.dial()
+		probe.close()
+		if nothingListens(err) {
+			return true
+		}
+	}
+	return false
+}
+
+func describeStop(out *plain, r stopResult) {
+	if r.SessionID == nil {
+		describeAbsence(out, r.Socket)
+		return
+	}
+	out.line("stopped")
+	out.line("session_id=%s", *r.SessionID)
+	if r.Reap != nil {
+		out.line("reaped=%v", r.Reap.Reaped)
+		out.line("killed=%v", r.Reap.Killed)
+		out.line("abandoned=%v", r.Reap.Abandoned)
+	}
+}
