@@ -140,14 +140,17 @@ func CheckOwner(path string) error {
 
 // Sibling finds another of Roost's programs: beside this one, else on PATH.
 func Sibling(name string) (string, error) {
-	if self, err := os.Executable(); err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
-			return path, nil
+	self, _ := os.Executable()
+	return Beside(self, name)
+}
+
+// Beside is Sibling for the program at path.
+func Beside(path, name string) (string, error) {
+	found, err := exec.LookPath(filepath.Dir(path) + "/" + name)
+	if err != nil {
+		if found, err = exec.LookPath(name); err != nil {
+			return "", fmt.Errorf("%s is neither beside this program nor on PATH", name)
 		}
 	}
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", fmt.Errorf("%s is neither beside this program nor on PATH", name)
-	}
-	return filepath.Abs(path)
+	return filepath.Abs(found)
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -29,11 +31,16 @@ type Session struct {
 	*wire.Client
 	Outcome string // Started or AlreadyRunning
 	PID     int    // of the process that was started, if one was
+	// Warning is set if the new session will not outlive a logout.
+	Warning string
 }
 
 // Connect dials the session, and starts it first if nothing listens. A new
 // session with no saved layout opens a shell in the current directory.
 func Connect(paths config.Paths) (Session, error) {
+	if err := config.CheckOwner(filepath.Dir(paths.Socket)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Session{}, err
+	}
 	if client, err := wire.Dial(paths.Socket); err == nil {
 		return Session{Client: client, Outcome: AlreadyRunning}, nil
 	}
@@ -72,7 +79,7 @@ func start() (Session, error) {
 	said, err := io.ReadAll(verdict)
 	switch outcome := strings.TrimSpace(string(said)); {
 	case outcome == Started:
-		return Session{Outcome: Started, PID: cmd.Process.Pid}, nil
+		return Session{Outcome: Started, PID: cmd.Process.Pid, Warning: logoutWarning(os.DirFS("/"), askLogind)}, nil
 	case outcome == AlreadyRunning:
 		return Session{Outcome: AlreadyRunning}, nil
 	case outcome != "":

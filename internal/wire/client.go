@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strconv"
+	"syscall"
 	"time"
 )
 
@@ -23,6 +25,9 @@ type Client struct {
 	conn   net.Conn
 	reader *bufio.Reader
 	lastID int64
+	// path, if set, is dialled again when a request dies unread with its session.
+	path     string
+	deadline time.Time
 }
 
 // Dial connects to the Unix socket at path.
@@ -31,7 +36,9 @@ func Dial(path string) (*Client, error) {
 	if err != nil {
 		return nil, connectionError{err}
 	}
-	return NewClient(conn), nil
+	c := NewClient(conn)
+	c.path = path
+	return c, nil
 }
 
 // NewClient speaks the protocol over any connection.
@@ -44,7 +51,10 @@ func (c *Client) Close() error { return c.conn.Close() }
 
 // SetDeadline bounds all later calls and reads; past it they fail with
 // os.ErrDeadlineExceeded. The zero time lifts the bound.
-func (c *Client) SetDeadline(t time.Time) { _ = c.conn.SetDeadline(t) }
+func (c *Client) SetDeadline(t time.Time) {
+	c.deadline = t
+	_ = c.conn.SetDeadline(t)
+}
 
 // Do implements [Caller].
 func (c *Client) Do(op string, params json.RawMessage) (json.RawMessage, error) {
@@ -53,14 +63,45 @@ func (c *Client) Do(op string, params json.RawMessage) (json.RawMessage, error) 
 	if err != nil {
 		return nil, fmt.Errorf("parameters of %s: %w", op, err)
 	}
-	if _, err := c.conn.Write(append(line, '\n')); err != nil {
-		return nil, connectionError{err}
+	for attempt := 1; ; attempt++ {
+		var response Response
+		if _, err = c.conn.Write(append(line, '\n')); err != nil {
+			err = connectionError{err}
+		} else if err = c.read(&response); err == nil {
+			return response.Outcome()
+		}
+		if attempt == maxAttempts || !safeToRepeat(op, err) || !c.redial() {
+			return nil, err
+		}
 	}
-	var response Response
-	if err := c.read(&response); err != nil {
-		return nil, err
+}
+
+const maxAttempts = 4
+
+var errClosed = errors.New("the server closed the connection")
+
+// safeToRepeat holds if the server died without reading the request, which the
+// kernel tells apart from dying after it, or if the op changes nothing.
+func safeToRepeat(op string, err error) bool {
+	readOnly := []string{Identify.Name, SessionIdentify.Name, TabList.Name, TabDump.Name, TabDumpResolved.Name, EventsSubscribe.Name, WindowAttach.Name}
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) ||
+		errors.Is(err, errClosed) && slices.Contains(readOnly, op)
+}
+
+// redial reaches the session that follows one which crashed or was upgraded.
+// The keeper holds the socket open meanwhile, so there is nothing to wait for.
+func (c *Client) redial() bool {
+	if c.path == "" {
+		return false
 	}
-	return response.Outcome()
+	next, err := Dial(c.path)
+	if err != nil {
+		return false
+	}
+	c.conn.Close()
+	c.conn, c.reader = next.conn, next.reader
+	c.SetDeadline(c.deadline)
+	return true
 }
 
 // Push is a line of an event stream: a batch, or the event that ends the stream.
@@ -88,7 +129,7 @@ func (c *Client) Hijack() (net.Conn, []byte) {
 func (c *Client) read(into any) error {
 	line, err := c.reader.ReadBytes('\n')
 	if errors.Is(err, io.EOF) {
-		return connectionError{errors.New("the server closed the connection")}
+		return connectionError{errClosed}
 	} else if err != nil {
 		return connectionError{err}
 	}

@@ -109,6 +109,12 @@ const (
 	EffectClipboardWrite = "clipboard-write"
 )
 
+// The two clipboards.
+const (
+	ClipboardSystem    = "system"
+	ClipboardSelection = "selection"
+)
+
 type Effect struct {
 	TabID  ID     `json:"tab_id"`
 	Effect string `json:"effect"`

@@ -66,11 +66,14 @@ var (
 
 // The ops on the session and its connections.
 var (
-	SessionIdentify = Op[Empty, SessionIdentity]{"session.identify"}
-	SessionStop     = Op[Empty, ReapReport]{"session.stop"}
-	EventsSubscribe = Op[SubscribeParams, SubscribeResult]{"events.subscribe"}
-	WindowAttach    = Op[AttachParams, AttachResult]{"window.attach"}
-	AppActivate     = Op[Empty, Empty]{"app.activate"}
+	SessionIdentify    = Op[Empty, SessionIdentity]{"session.identify"}
+	SessionStop        = Op[Empty, ReapReport]{"session.stop"}
+	SessionUpgrade     = Op[Empty, Empty]{"session.upgrade"}
+	SessionSetTheme    = Op[SetThemeParams, SetThemeResult]{"session.set_theme"}
+	SessionSetSSHAgent = Op[SetSSHAgentParams, Empty]{"session.set_ssh_agent"}
+	EventsSubscribe    = Op[SubscribeParams, SubscribeResult]{"events.subscribe"}
+	WindowAttach       = Op[AttachParams, AttachResult]{"window.attach"}
+	AppActivate        = Op[Empty, Empty]{"app.activate"}
 )
 
 // The ops that a session serves only when it was started with ROOST_TEST_MODE=1.

@@ -41,6 +41,8 @@ type SessionIdentity struct {
 	StartedAt       string   `json:"started_at"`
 	Ops             []string `json:"ops"`
 	PersistError    string   `json:"persist_error,omitempty"`
+	// UpgradeError says why the last upgrade fell back to this version.
+	UpgradeError string `json:"upgrade_error,omitempty"`
 }
 
 // ReapReport says how each tab's program ended when the session stopped.
@@ -69,14 +71,37 @@ type AttachParams struct {
 	Socket string `json:"socket,omitempty"`
 	// Profile is the window's profile, which identify reports on that socket.
 	Profile string `json:"profile,omitempty"`
+	// SSHAuthSock is the agent that tabs should use while this window is in use.
+	SSHAuthSock string `json:"ssh_auth_sock,omitempty"`
+	// TabID is the tab that a window which has reconnected was showing.
+	TabID ID `json:"tab_id,omitempty"`
 }
 
-// AttachResult is the state from which the window's events start.
 type AttachResult struct {
 	Capabilities []string `json:"capabilities"`
 	SessionID    string   `json:"session_id"`
-	ActiveTabID  ID       `json:"active_tab_id"`
-	TabListResult
-	// Notice is something that the person should know, such as a failing save.
+	// Outdated says that the session's binary has been replaced on disk.
+	Outdated bool `json:"outdated,omitempty"`
+	// Notice is something that the person should know.
 	Notice string `json:"notice,omitempty"`
+}
+
+type SetThemeParams struct {
+	Colors ThemeColors `json:"osc_colors"`
+}
+
+// ThemeColors are the answers to colour queries, each as #rrggbb.
+type ThemeColors struct {
+	Foreground string   `json:"foreground"`
+	Background string   `json:"background"`
+	Cursor     string   `json:"cursor"`
+	Palette    []string `json:"palette"`
+}
+
+type SetThemeResult struct {
+	Tabs int `json:"tabs"`
+}
+
+type SetSSHAgentParams struct {
+	Socket string `json:"socket"`
 }

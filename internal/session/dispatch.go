@@ -1,0 +1,106 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+
+	"roost/internal/terminal"
+	"roost/internal/wire"
+)
+
+// call says where a request came from.
+type call struct {
+	id     string
+	socket *socket
+	client *client // nil for a request on a window's stream
+	window *window // set for one
+}
+
+type traits uint8
+
+const (
+	// ungated handlers open and close no tab, or wait for those that do.
+	ungated traits = 1 << iota
+	testOnly
+)
+
+type handler struct {
+	traits traits
+	run    func(*Session, *call, json.RawMessage) (json.RawMessage, error)
+}
+
+// handlers is the one table of what the session does.
+var handlers = map[string]handler{}
+
+func init() {
+	handle(wire.Identify, (*Session).identify, ungated)
+	handle(wire.SessionIdentify, (*Session).identifySession, ungated)
+	handle(wire.SessionStop, (*Session).stopSession, ungated)
+	handle(wire.SessionUpgrade, (*Session).upgradeSession, ungated)
+	handle(wire.SessionSetTheme, (*Session).setTheme, 0)
+	handle(wire.SessionSetSSHAgent, (*Session).setSSHAgent, 0)
+	handle(wire.EventsSubscribe, (*Session).subscribe, ungated)
+	handle(wire.WindowAttach, (*Session).attach, ungated)
+	handle(wire.AppActivate, func(*Session, *call, wire.Empty) (wire.Empty, error) { return wire.Empty{}, nil }, ungated)
+
+	handle(wire.ProjectCreate, (*Session).createProject, 0)
+	handle(wire.ProjectEnsure, (*Session).ensureProject, 0)
+	handle(wire.ProjectRename, (*Session).renameProject, 0)
+	handle(wire.ProjectDelete, (*Session).deleteProject, 0)
+	handle(wire.ProjectReorder, (*Session).reorderProjects, 0)
+
+	handle(wire.TabList, (*Session).listTabs, ungated)
+	handle(wire.TabOpen, (*Session).openTab, 0)
+	handle(wire.TabClose, (*Session).closeTab, 0)
+	handle(wire.TabFocus, (*Session).focusTab, 0)
+	handle(wire.TabSetTitle, (*Session).setTitle, 0)
+	handle(wire.TabReorder, (*Session).reorderTabs, 0)
+
+	handle(wire.TabWrite, (*Session).writeTab, 0)
+	handle(wire.TabResize, (*Session).resizeTab, 0)
+	handle(wire.TabDump, (*Session).dumpTab, ungated)
+	handle(wire.TabDumpResolved, (*Session).dumpResolved, ungated)
+	handle(wire.TabFeedPTYBytes, (*Session).feedTab, testOnly)
+	handle(wire.TabCapturePTYInput, (*Session).captureInput, testOnly)
+
+	handle(wire.TabAgentReport, (*Session).reportAgent, 0)
+	handle(wire.TabSetState, (*Session).setState, 0)
+	handle(wire.TabSetHookActive, (*Session).setHookActive, 0)
+	handle(wire.NotificationCreate, (*Session).createNotification, 0)
+	handle(wire.TabClearNotification, (*Session).clearNotification, 0)
+}
+
+func handle[P, R any](op wire.Op[P, R], do func(*Session, *call, P) (R, error), traits traits) {
+	handlers[op.Name] = handler{traits, func(s *Session, c *call, raw json.RawMessage) (json.RawMessage, error) {
+		params, err := op.DecodeParams(raw)
+		if err != nil {
+			return nil, err
+		}
+		result, err := do(s, c, params)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(result)
+	}}
+}
+
+func (s *Session) dispatch(c *call, request wire.Request) (json.RawMessage, error) {
+	h, known := handlers[request.Op]
+	switch {
+	case !known:
+		return nil, wire.Errorf(wire.UnknownOp, "there is no op %.80q", request.Op)
+	case h.traits&testOnly != 0 && !s.testMode:
+		return nil, wire.Errorf(wire.NotEnabled, "%s needs a session started with ROOST_TEST_MODE=1", request.Op)
+	case h.traits&ungated == 0:
+		s.gate.RLock()
+		defer s.gate.RUnlock()
+	}
+	result, err := h.run(s, c, request.Params)
+	switch {
+	case errors.Is(err, terminal.ErrClosed):
+		err = wire.Errorf(wire.NotFound, "%v", err)
+	case errors.Is(err, terminal.ErrInputFull):
+		err = wire.Errorf(wire.TooLarge, "%v", err)
+	}
+	return result, err
+}

@@ -1,0 +1,75 @@
+package session
+
+import (
+	"net/url"
+	"strings"
+
+	"roost/internal/agent"
+	"roost/internal/vt"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// applyEffects commits what one read of a program's output asked for.
+func (s *Session) applyEffects(id wire.ID, effects []vt.Effect, handled func()) {
+	_ = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error { // the tab may be closing
+		tx.byProgram, tx.recorded = true, handled
+		rang := false
+		for _, e := range effects {
+			switch e.Kind {
+			case vt.EffectTitle:
+				if !tab.UserTitled {
+					tx.retitle(tab, e.Text)
+				}
+			case vt.EffectDirectory:
+				tx.changeDirectory(tab, e.Text)
+			case vt.EffectMark:
+				tx.changeAgent(tab, false, func(r *agent.Record) agent.Outcome {
+					r.Mark(e.Text)
+					return agent.Outcome{}
+				})
+			case vt.EffectStatus:
+				tx.changeAgent(tab, false, func(r *agent.Record) agent.Outcome { return r.Status(e.Text, tx.now) })
+			case vt.EffectNotify:
+				if !tab.Agent.Driven() { // else the agent's own reports say it better
+					tx.notify(tab, e.Text, e.Body)
+				}
+			case vt.EffectBell:
+				if !rang {
+					tx.emit(wire.TabEffect.Event(wire.Effect{TabID: id, Effect: wire.EffectBell}))
+				}
+				rang = true
+			case vt.EffectClipboard:
+				target := wire.ClipboardSystem
+				if e.Text == "p" || e.Text == "s" {
+					target = wire.ClipboardSelection
+				}
+				tx.emit(wire.TabEffect.Event(wire.Effect{TabID: id, Effect: wire.EffectClipboardWrite, Data: []byte(e.Body), Target: target}))
+			}
+		}
+		return nil
+	})
+}
+
+// changeDirectory follows OSC 7. Shells differ in what they escape, so only the
+// path is picked out, and is taken as it is if it does not unescape.
+func (tx *tx) changeDirectory(tab *workspace.Tab, location string) {
+	rest, isFile := strings.CutPrefix(location, "file://")
+	start := strings.IndexByte(rest, '/')
+	if !isFile || start < 0 {
+		return
+	}
+	cwd, err := url.PathUnescape(rest[start:])
+	if err != nil {
+		cwd = rest[start:]
+	}
+	if cwd == tab.Cwd || len(cwd) > maxNameBytes {
+		return
+	}
+	tab.Cwd, tx.mustSave = cwd, true
+	tx.touch(tab)
+	tx.emit(wire.TabCwdChanged.Event(wire.CwdChange{TabID: tab.ID, Cwd: cwd}))
+	if !tab.UserTitled {
+		tx.retitle(tab, "")
+	}
+}

@@ -1,0 +1,179 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"roost/internal/agent"
+	"roost/internal/config"
+	"roost/internal/journal"
+	"roost/internal/keeper"
+	"roost/internal/sys"
+	"roost/internal/terminal"
+	"roost/internal/vt"
+	"roost/internal/workspace"
+)
+
+// The names under which the keeper holds descriptors.
+const (
+	heldSocketLock = "lock:socket"
+	heldStateLock  = "lock:state"
+	heldLayout     = "layout"
+	heldMaster     = "master:"  // then the tab
+	heldJournal    = "journal:" // then the tab
+	heldSocket     = "socket:"  // then the profile, a colon and the path
+	heldWindowLock = "lock:"    // then the path of a window socket
+)
+
+// reattachPatience is how long the windows of the last session get to come back.
+const reattachPatience = 3 * time.Second
+
+// Resume takes over from a session that crashed or was upgraded, and runs until
+// this one stops in turn.
+func Resume(link sys.FD) error {
+	signals := prepareProcess()
+	sys.SetName("roost-session")
+	s, err := newSession()
+	if err != nil {
+		return err
+	}
+	if s.keeper, err = keeper.Resume(link); err != nil {
+		return err
+	}
+	held, programs := s.keeper.Inheritance()
+	if err := errors.Join(s.recoverLayout(held), s.recoverSockets(held)); err != nil {
+		return err
+	}
+	if err := s.recoverTabs(held, programs); err != nil {
+		return err
+	}
+	// Up to here nothing has been written that the last version could not read.
+	s.keeper.Serving()
+	s.prepareTabs()
+	s.releaseStrays(held, programs)
+	s.gate.Lock()
+	for id, tab := range maps.Clone(s.live) {
+		tab.Resume()
+		go s.closeOnExit(id, tab)
+	}
+	s.gate.Unlock()
+
+	s.mu.Lock()
+	s.saveSoon(0)
+	go s.accept(s.own)
+	for _, socket := range s.forWindow {
+		go s.accept(socket)
+	}
+	if len(s.forWindow) > 0 {
+		time.AfterFunc(reattachPatience, s.windowsLeft)
+	}
+	s.mu.Unlock()
+	s.run(signals)
+	return nil
+}
+
+func (s *Session) recoverLayout(held map[string]sys.FD) (err error) {
+	if s.layoutLog, err = journal.Open(held[heldLayout].File(heldLayout)); err != nil {
+		return err
+	}
+	s.layoutLog.Resume(nil)
+	var facts sessionFacts
+	if err = loadFacts(s.layoutLog, &facts); err == nil {
+		err = facts.Layout.Check()
+	}
+	if err != nil && !s.keeper.Greeting.Upgrade {
+		slog.Error("cannot recover the layout; using the saved one", "error", err)
+		s.ws, s.notice, err = s.store.LoadLayout()
+		return err
+	}
+	s.ws = workspace.New()
+	s.ws.Layout = facts.Layout
+	s.theme.Store(cmp.Or(facts.Theme, &vt.DefaultPalette))
+	return err
+}
+
+func (s *Session) recoverSockets(held map[string]sys.FD) error {
+	for name, fd := range held {
+		if rest, ok := strings.CutPrefix(name, heldSocket); ok {
+			profile, path, _ := strings.Cut(rest, ":")
+			socket, err := adoptSocket(fd, path, config.Profile(profile))
+			if err != nil {
+				return err
+			}
+			if lock, locked := held[heldWindowLock+path]; locked {
+				socket.lock = lock
+			}
+			if profile == "" {
+				s.own = socket
+			} else {
+				s.forWindow[path] = socket
+			}
+		}
+	}
+	if s.own == nil {
+		return errors.New("the keeper does not have the session's socket")
+	}
+	return nil
+}
+
+func (s *Session) recoverTabs(held map[string]sys.FD, programs []*keeper.Program) error {
+	byTab := map[string]*keeper.Program{}
+	for _, program := range programs {
+		byTab[program.Name] = program
+	}
+	wary := s.keeper.Greeting.Crashes > 0 && !s.keeper.Greeting.Upgrade
+	for _, project := range s.ws.Projects {
+		for _, id := range project.TabIDs() {
+			master, hasMaster := held[heldMaster+id.String()]
+			memory, hasJournal := held[heldJournal+id.String()]
+			program := byTab[id.String()]
+			if !hasMaster || !hasJournal || program == nil {
+				s.ws.RemoveTab(id)
+				continue
+			}
+			j, err := journal.Open(memory.File("journal"))
+			if err != nil {
+				return fmt.Errorf("tab %s: %w", id, err)
+			}
+			tab := &workspace.Tab{ID: id, Title: workspace.TitleFor(project.Cwd), Cwd: project.Cwd, Agent: agent.NewRecord()}
+			if err := loadFacts(j, tab); err != nil {
+				slog.Error("cannot recover a tab's record", "tab", id, "error", err)
+			}
+			term, err := terminal.Recover(s.terminalOptions(id), master, j, wary)
+			if err != nil {
+				return fmt.Errorf("tab %s: %w", id, err)
+			}
+			s.ws.Tabs[id], s.live[id] = tab, &liveTab{term, program}
+		}
+	}
+	return nil
+}
+
+// releaseStrays ends what the last session was opening or closing as it died.
+func (s *Session) releaseStrays(held map[string]sys.FD, programs []*keeper.Program) {
+	for name, fd := range held {
+		kind, rest, _ := strings.Cut(name, ":")
+		id, _ := workspace.ParseID(rest)
+		tabGone := (kind+":" == heldMaster || kind+":" == heldJournal) && s.live[id] == nil
+		socketGone := kind+":" == heldWindowLock && filepath.IsAbs(rest) && s.forWindow[rest] == nil
+		if tabGone || socketGone {
+			s.keeper.Drop(name)
+			fd.Close()
+		}
+	}
+	inUse := map[*keeper.Program]bool{}
+	for _, tab := range s.live {
+		inUse[tab.program] = true
+	}
+	for _, program := range programs {
+		if !inUse[program] {
+			s.keeper.End(program)
+		}
+	}
+}

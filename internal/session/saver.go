@@ -1,0 +1,169 @@
+package session
+
+import (
+	"cmp"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"roost/internal/store"
+	"roost/internal/wire"
+)
+
+const (
+	saveGap = 100 * time.Millisecond // between two saves of the layout
+	// idleSaveDelay is for titles that programs set, which may change ten times a second.
+	idleSaveDelay = 15 * time.Second
+	retryDelay    = 2 * time.Second
+
+	// shutdownLead is how long before it ends the session a shutdown may hang up its tabs.
+	shutdownLead = 3 * time.Second
+
+	// A screen is saved this soon after it changes, or later if it is large.
+	minScreenDelay, maxScreenDelay = time.Second, time.Minute
+	screenBytesPerSecond           = 20 << 10
+)
+
+// saver schedules writes to the disk, which no commit waits for. Apart from
+// writing, its fields are under the session's lock.
+type saver struct {
+	writing sync.Mutex // comes before the session's lock
+
+	timer                    *time.Timer
+	due, last                time.Time
+	whole                    *savedLayout
+	layoutError, screenError string
+}
+
+type savedLayout struct {
+	encoded []byte
+	tabs    map[wire.ID]bool
+	until   time.Time
+}
+
+func (s *Session) encodeLayout() *savedLayout {
+	layout := &savedLayout{encoded: store.Encode(s.ws), tabs: map[wire.ID]bool{}}
+	for id := range s.ws.Tabs {
+		layout.tabs[id] = true
+	}
+	return layout
+}
+
+// keepWhole saves the layout as it is now, rather than as it becomes, until it
+// is clear that a tab which is about to close was not hung up by a shutdown.
+func (s *Session) keepWhole() {
+	if s.saver.whole == nil {
+		s.saver.whole = s.encodeLayout()
+	}
+	s.saver.whole.until = time.Now().Add(shutdownLead)
+}
+
+func (s *Session) saveSoon(delay time.Duration) {
+	v := &s.saver
+	delay = max(delay, time.Until(v.last.Add(saveGap)))
+	due := time.Now().Add(delay)
+	switch {
+	case !v.due.IsZero() && !due.Before(v.due):
+		return
+	case v.timer == nil:
+		v.timer = time.AfterFunc(delay, s.saveLayout)
+	default:
+		v.timer.Reset(delay)
+	}
+	v.due = due
+}
+
+func (s *Session) saveLayout() {
+	v := &s.saver
+	v.writing.Lock()
+	defer v.writing.Unlock()
+	s.mu.Lock()
+	v.due, v.last = time.Time{}, time.Now()
+	if v.whole != nil && !s.stopping && v.last.After(v.whole.until) {
+		v.whole = nil
+	}
+	layout := v.whole
+	if layout == nil {
+		layout = s.encodeLayout()
+	} else if !s.stopping {
+		s.saveSoon(time.Until(layout.until))
+	}
+	lastID := s.ws.LastID
+	s.mu.Unlock()
+
+	err := s.store.SaveLayout(layout.encoded)
+	if keep := s.reloadSettings().RestoreScrollback; err == nil || !keep {
+		s.store.PruneScreens(func(tab wire.ID) bool { return keep && (layout.tabs[tab] || tab > lastID) })
+	}
+	s.noteDurability(func() {
+		if v.layoutError = ""; err != nil {
+			v.layoutError = "cannot save the layout: " + err.Error()
+			s.saveSoon(retryDelay)
+		}
+	})
+}
+
+// screenSaver returns the function that a tab's terminal calls when its saved
+// screen falls behind.
+func (s *Session) screenSaver(id wire.ID) func() {
+	var size atomic.Int64
+	var later func()
+	later = func() {
+		delay := time.Duration(size.Load()) * time.Second / screenBytesPerSecond
+		time.AfterFunc(min(max(delay, minScreenDelay), maxScreenDelay), func() {
+			if tab, err := s.terminal(id); err == nil {
+				n, err := s.saveScreen(id, tab)
+				if size.Store(int64(n)); err != nil {
+					later()
+				}
+			}
+		})
+	}
+	return later
+}
+
+func (s *Session) saveScreen(id wire.ID, tab *liveTab) (size int, err error) {
+	v := &s.saver
+	v.writing.Lock()
+	defer v.writing.Unlock()
+	if export := tab.Export(s.reloadSettings().RestoreScrollback); export != nil {
+		size, err = len(export), s.store.SaveScreen(id, export)
+	}
+	s.noteDurability(func() {
+		if v.screenError = ""; err != nil {
+			v.screenError = "cannot save a screen: " + err.Error()
+		}
+	})
+	return size, err
+}
+
+func (s *Session) saveAll(tabs map[wire.ID]*liveTab) {
+	s.saveLayout()
+	for id, tab := range tabs {
+		_, _ = s.saveScreen(id, tab) // it has logged any failure
+	}
+}
+
+func (s *Session) persistError() string { return cmp.Or(s.saver.layoutError, s.saver.screenError) }
+
+// noteDurability applies a change to the errors, and tells clients if that shows.
+func (s *Session) noteDurability(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.persistError()
+	change()
+	after := s.persistError()
+	if (after == "") == (before == "") {
+		return
+	}
+	var durability wire.Durability
+	if after != "" {
+		slog.Error(after)
+		durability.Error = &after
+	}
+	_ = s.commitLocked(func(tx *tx) error {
+		tx.emit(wire.DurabilityChanged.Event(durability))
+		return nil
+	})
+}

@@ -1,0 +1,106 @@
+// Package session is the daemon. It owns the workspace and every tab's
+// terminal, and serves the sockets.
+//
+// Every change to the workspace is a commit, made under one lock. Terminal
+// output is not: it never takes that lock, except for titles, marks and the like.
+package session
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"roost/internal/config"
+	"roost/internal/journal"
+	"roost/internal/keeper"
+	"roost/internal/shell"
+	"roost/internal/store"
+	"roost/internal/terminal"
+	"roost/internal/vt"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// Session is the daemon's state.
+type Session struct {
+	id        string
+	startedAt time.Time
+	paths     config.Paths
+	testMode  bool
+	launcher  shell.Launcher
+	store     store.Store
+	keeper    *keeper.Link
+	layoutLog *journal.Journal // has the layout as of the last commit
+	settings  atomic.Pointer[config.Config]
+	theme     atomic.Pointer[vt.Palette]
+	binary    os.FileInfo // of the file that this process was started from
+
+	// gate is held shared by whatever may open or close a tab, so that a stop or
+	// an upgrade can wait for those in flight. It comes before every other lock.
+	gate     sync.RWMutex
+	clients  clients
+	saver    saver
+	finished chan struct{} // closed when the process should exit
+	ending   sync.Once
+	reaped   wire.ReapReport
+
+	// current is the window used last. It changes under mu.
+	current atomic.Pointer[window]
+
+	mu        sync.Mutex
+	ws        *workspace.Workspace
+	live      map[wire.ID]*liveTab
+	events    eventLog
+	windows   []*window // in order of use, the latest last
+	own       *socket
+	forWindow map[string]*socket // by path
+	notice    string             // for the next window
+	stopping  bool               // commits are refused
+	upgrading bool
+}
+
+// liveTab is the running part of a tab.
+type liveTab struct {
+	*terminal.Terminal
+	program *keeper.Program
+}
+
+func newSession() (*Session, error) {
+	paths, err := config.FindPaths()
+	if err != nil {
+		return nil, err
+	}
+	var id [8]byte
+	_, _ = rand.Read(id[:])
+	s := &Session{
+		id: hex.EncodeToString(id[:]), startedAt: time.Now(), paths: paths,
+		testMode: os.Getenv("ROOST_TEST_MODE") == "1", store: store.Store{Dir: paths.State},
+		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
+	}
+	s.theme.Store(&vt.DefaultPalette)
+	s.reloadSettings()
+	return s, nil
+}
+
+// reloadSettings reads config.conf again. It is cheap enough to do whenever a
+// setting is about to matter, so the session needs no watch on the file.
+func (s *Session) reloadSettings() *config.Config {
+	settings := config.Load(s.paths.Config)
+	s.settings.Store(&settings)
+	return &settings
+}
+
+// terminal returns a tab's terminal, for use outside the workspace's lock.
+func (s *Session) terminal(id wire.ID) (*liveTab, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if tab := s.live[id]; tab != nil {
+		return tab, nil
+	}
+	return nil, noTab(id)
+}
+
+func noTab(id wire.ID) error { return wire.Errorf(wire.NotFound, "there is no tab %s", id) }

@@ -1,0 +1,137 @@
+package session
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"slices"
+
+	"roost/internal/config"
+	"roost/internal/frame"
+	"roost/internal/wire"
+)
+
+// window is an attached window. Its fields are under the session's lock.
+type window struct {
+	out         *outbox
+	socket      *socket // that it attached through
+	socketPath  string  // of its window socket
+	sshAuthSock string
+	selected    wire.ID
+	// focused stays false for a terminal that never reports focus.
+	focused bool
+}
+
+func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error) {
+	result := wire.AttachResult{Capabilities: []string{frame.Capability}, SessionID: s.id, Outdated: s.outdated()}
+	if !slices.Contains(p.Capabilities, frame.Capability) {
+		return result, wire.Errorf(wire.NotSupported, "this session speaks only %s", frame.Capability)
+	}
+	s.reloadSettings()
+	err := s.commit(func(tx *tx) (err error) {
+		result.Notice = cmp.Or(s.notice, s.persistError())
+		if p.Socket != "" && !s.upgrading {
+			if err := s.serveWindowSocket(p.Socket, config.Profile(p.Profile)); err != nil {
+				result.Notice = "roostctl will need --target session: " + err.Error()
+			}
+		}
+		w := &window{socket: c.socket, socketPath: p.Socket, sshAuthSock: p.SSHAuthSock, selected: s.ws.Active}
+		if w.out, err = stream(c, result, func(_ *outbox, input io.Reader) { s.serveWindow(w, input) }); err != nil {
+			return err
+		}
+		s.notice = ""
+		if s.ws.Tabs[p.TabID] != nil {
+			w.selected = p.TabID
+		}
+		// A window that has only reconnected does not take over from the one in use.
+		s.windows = slices.Insert(s.windows, 0, w)
+		if len(s.windows) == 1 || w.selected == s.ws.Active {
+			tx.use(w)
+		}
+		w.out.send(frame.JSON(frame.KindUpdate, frame.Update{
+			Layout: &s.ws.Layout, Tabs: slices.Collect(maps.Values(s.ws.Tabs)), Selected: w.selected,
+		}))
+		return nil
+	})
+	return result, err
+}
+
+// use makes w the window used last, whose selection is the workspace's.
+func (tx *tx) use(w *window) {
+	tx.windows = append(slices.DeleteFunc(tx.windows, func(other *window) bool { return other == w }), w)
+	tx.current.Store(w)
+	tx.pointSSHAgent(w.sshAuthSock)
+	if w.selected != tx.ws.Active {
+		tx.ws.Select(w.selected)
+	}
+}
+
+// selectTab selects a tab in a window or, given none, in the one used last.
+func (tx *tx) selectTab(w *window, id wire.ID) {
+	if w = cmp.Or(w, tx.current.Load()); w != nil {
+		tx.arranged = tx.arranged || w.selected != id
+		w.selected = id
+		tx.use(w)
+	}
+	tx.ws.Select(id)
+	for _, other := range tx.windows {
+		other.selected = cmp.Or(other.selected, id)
+	}
+}
+
+// inFront reports whether a person is looking at the tab.
+func (s *Session) inFront(id wire.ID) bool {
+	return slices.ContainsFunc(s.windows, func(w *window) bool { return w.focused && w.selected == id })
+}
+
+func (s *Session) updateWindows(tx *tx) {
+	if len(s.windows) == 0 {
+		return
+	}
+	update := frame.Update{Tabs: tx.touched}
+	for _, e := range tx.emitted {
+		if e.Fleeting() {
+			update.Events = append(update.Events, e)
+		}
+	}
+	if tx.arranged {
+		update.Layout = &s.ws.Layout
+	}
+	for _, w := range s.windows {
+		update.Selected = w.selected
+		w.out.send(frame.JSON(frame.KindUpdate, update))
+	}
+}
+
+func (s *Session) detach(w *window) {
+	_ = s.commit(func(tx *tx) error {
+		if s.upgrading {
+			return nil // it will be back
+		}
+		tx.byProgram = true
+		s.windows = slices.DeleteFunc(s.windows, func(other *window) bool { return other == w })
+		if s.current.Store(nil); len(s.windows) > 0 {
+			tx.use(s.windows[len(s.windows)-1])
+		}
+		return nil
+	})
+	s.windowsLeft()
+}
+
+// windowsLeft ends what lasts only as long as windows do.
+func (s *Session) windowsLeft() {
+	inProcess := s.reloadSettings().InProcess
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.upgrading || s.stopping {
+		return
+	}
+	for path, socket := range s.forWindow {
+		if !slices.ContainsFunc(s.windows, func(w *window) bool { return w.socketPath == path }) {
+			s.closeSocket(socket)
+		}
+	}
+	if inProcess && len(s.windows) == 0 {
+		go s.stop(bySystem)
+	}
+}

@@ -1,0 +1,123 @@
+// Package store keeps the layout and the screens on disk, for the session that
+// starts after a stop or a reboot.
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"roost/internal/workspace"
+)
+
+// Version numbers the format of state.json.
+const Version = 1
+
+// The layout is written twice, so that there is a good copy if one is damaged.
+const (
+	stateFile  = "state.json"
+	backupFile = "state.backup.json"
+)
+
+// Store is the session's state directory.
+type Store struct{ Dir string }
+
+type state struct {
+	Version int `json:"version"`
+	*workspace.Workspace
+}
+
+// Encode returns the workspace as SaveLayout takes it.
+func Encode(w *workspace.Workspace) []byte {
+	data, err := json.Marshal(state{Version, w})
+	if err != nil {
+		panic(err) // a workspace always marshals
+	}
+	return append(data, '\n')
+}
+
+// SaveLayout replaces the saved layout.
+func (s Store) SaveLayout(encoded []byte) error {
+	if err := writeFile(filepath.Join(s.Dir, stateFile), encoded, true); err != nil {
+		return err
+	}
+	return writeFile(filepath.Join(s.Dir, backupFile), encoded, true)
+}
+
+// errDamaged marks a file that holds no layout, as opposed to one that cannot be read.
+var errDamaged = errors.New("damaged")
+
+// LoadLayout returns the saved layout, which is empty if there is none. A
+// damaged file is set aside, and the notice says so.
+func (s Store) LoadLayout() (w *workspace.Workspace, notice string, err error) {
+	for _, name := range []string{stateFile, backupFile} {
+		path := filepath.Join(s.Dir, name)
+		w, err = readLayout(path)
+		switch {
+		case err == nil && notice != "":
+			_ = s.SaveLayout(Encode(w)) // a failure shows at the next save
+			return w, notice + " The last good layout is in use.", nil
+		case errors.Is(err, fs.ErrNotExist):
+			return workspace.New(), notice, nil
+		case !errors.Is(err, errDamaged):
+			return w, "", err
+		}
+		aside, moveErr := setAside(path)
+		if moveErr != nil {
+			return nil, "", fmt.Errorf("%s is damaged and cannot be set aside: %w", path, moveErr)
+		}
+		notice = fmt.Sprintf("%s is %v; it was kept as %s.", name, err, aside)
+	}
+	return workspace.New(), notice, nil
+}
+
+func readLayout(path string) (*workspace.Workspace, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	// The version is decoded even if a newer format's other fields are not.
+	saved := state{Workspace: workspace.New()}
+	err = json.Unmarshal(data, &saved)
+	switch {
+	case saved.Version > Version:
+		return nil, fmt.Errorf("%s has format %d, from a newer Roost; this one reads format %d", path, saved.Version, Version)
+	case err == nil && (saved.Version < 1 || saved.Tabs == nil):
+		err = errors.New("it is not a layout")
+	case err == nil:
+		err = saved.Check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w (%w)", errDamaged, err)
+	}
+	return saved.Workspace, nil
+}
+
+func setAside(path string) (string, error) {
+	aside := path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000000")
+	return aside, os.Rename(path, aside)
+}
+
+// writeFile replaces a file atomically, private to the user.
+func writeFile(path string, data []byte, durable bool) error {
+	temporary := path + ".new"
+	file, err := os.OpenFile(temporary, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil && durable {
+		err = file.Sync()
+	}
+	if err = cmp.Or(err, file.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package workspace
+
+import "slices"
+
+// Project is a named split tree.
+type Project struct {
+	ID        ID     `json:"id"`
+	Name      string `json:"name"`
+	Cwd       string `json:"cwd"`
+	CreatedAt int64  `json:"created_at"`
+	Root      *Node  `json:"root"`
+	// Selected is the tab that shows when a window turns to the project.
+	Selected ID `json:"selected"`
+}
+
+// TabIDs lists the tabs of all the project's panes.
+func (p *Project) TabIDs() []ID {
+	ids := []ID{}
+	for pane := range p.Root.Panes() {
+		ids = append(ids, pane.Tabs...)
+	}
+	return ids
+}
+
+// PaneOf returns the pane that has the tab, or nil.
+func (p *Project) PaneOf(tab ID) *Pane {
+	for pane := range p.Root.Panes() {
+		if slices.Contains(pane.Tabs, tab) {
+			return pane
+		}
+	}
+	return nil
+}
+
+// ActivePane is the pane of the selected tab, or the only one if there is no tab.
+func (p *Project) ActivePane() *Pane {
+	if pane := p.PaneOf(p.Selected); pane != nil {
+		return pane
+	}
+	return p.Root.Pane
+}
+
+// Layout is the arrangement of everything, with tabs given only by id.
+type Layout struct {
+	LastID   ID         `json:"last_id"`
+	Projects []*Project `json:"projects"`
+	// Active is the tab of the window used last.
+	Active ID `json:"active"`
+}
+
+// Project returns the project with that id, or nil.
+func (l *Layout) Project(id ID) *Project {
+	return l.find(func(p *Project) bool { return p.ID == id })
+}
+
+// ProjectNamed returns the first project with exactly that name, or nil.
+func (l *Layout) ProjectNamed(name string) *Project {
+	return l.find(func(p *Project) bool { return p.Name == name })
+}
+
+// ProjectOf returns the project that has the tab, or nil.
+func (l *Layout) ProjectOf(tab ID) *Project {
+	return l.find(func(p *Project) bool { return p.PaneOf(tab) != nil })
+}
+
+func (l *Layout) find(match func(*Project) bool) *Project {
+	if i := slices.IndexFunc(l.Projects, match); i >= 0 {
+		return l.Projects[i]
+	}
+	return nil
+}
+
+// ProjectIDs lists the projects in order.
+func (l *Layout) ProjectIDs() []ID {
+	ids := make([]ID, len(l.Projects))
+	for i, p := range l.Projects {
+		ids[i] = p.ID
+	}
+	return ids
+}
