@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,7 +13,7 @@ import (
 	"roost/internal/wire"
 )
 
-const stopPollInterval = 2 * time.Millisecond
+const stopPollInterval = 5 * time.Millisecond
 
 func (a *app) session() *cobra.Command {
 	// These verbs always mean the local session, whatever the flags and the environment say.
@@ -131,43 +130,40 @@ type stopResult struct {
 	Reap      *wire.ReapReport `json:"reap"`
 }
 
+// stopSession asks until nothing listens: a session that is being upgraded, or
+// stopped by somebody else, refuses or hangs up.
 func (a *app) stopSession(s *server, _ config.Paths) error {
 	result := stopResult{Socket: s.socket}
-	bound, _ := os.Lstat(s.socket)
-	identity, err := identifySession(s)
-	if nothingListens(err) {
-		return show(a, result, describeStop)
+	patience := scaled(callPatience)
+	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(stopPollInterval) {
+		err := result.askToStop(s)
+		if nothingListens(err) || errors.Is(err, errReplaced) {
+			return show(a, result, describeStop)
+		}
+		if err != nil && !errors.Is(err, wire.ErrConnection) && wire.CodeOf(err) != wire.ShuttingDown {
+			return err
+		}
+		s.close()
 	}
-	if err == nil {
-		var reap wire.ReapReport
-		reap, err = wire.SessionStop.Call(s, wire.Empty{})
-		result.SessionID, result.Reap = &identity.SessionID, when(err == nil, reap)
-	}
-	// A session that somebody else is stopping hangs up on us, or refuses.
-	if err != nil && !errors.Is(err, wire.ErrConnection) && wire.CodeOf(err) != wire.ShuttingDown {
-		return err
-	}
-	if !awaitUnbound(s.socket, bound) {
-		return cmp.Or[error](err, fail(codeConnection, "the session is still at %s after %s", s.socket, scaled(callPatience)))
-	}
-	return show(a, result, describeStop)
+	return fail(codeConnection, "the session is still at %s after %s", s.socket, patience)
 }
 
-// awaitUnbound reports whether the socket went, went stale or was replaced in time.
-func awaitUnbound(socket string, bound os.FileInfo) bool {
-	for end := time.Now().Add(scaled(callPatience)); time.Now().Before(end); time.Sleep(stopPollInterval) {
-		now, err := os.Lstat(socket)
-		if err != nil || !os.SameFile(now, bound) {
-			return true
-		}
-		probe := server{socket: socket}
-		err = probe.dial()
-		probe.close()
-		if nothingListens(err) {
-			return true
-		}
+var errReplaced = errors.New("a new session has started since the stop")
+
+func (r *stopResult) askToStop(s *server) error {
+	identity, err := identifySession(s)
+	switch {
+	case err != nil:
+		return err
+	case r.Reap != nil && identity.SessionID != *r.SessionID:
+		return errReplaced
+	case r.Reap != nil:
+		return nil
 	}
-	return false
+	r.SessionID = &identity.SessionID
+	reap, err := wire.SessionStop.Call(s, wire.Empty{})
+	r.Reap = when(err == nil, reap)
+	return err
 }
 
 func describeStop(out *plain, r stopResult) {
