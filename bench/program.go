@@ -32,7 +32,7 @@ type program struct {
 	name  string
 	path  string
 	drive func(*rig) driver
-	// versionFlag makes it print its version. A peer has a release to install.
+	// A peer has a flag that prints its version, and a release to install.
 	versionFlag, release string
 	// dir holds the program's homes, and the cache that they share.
 	dir string

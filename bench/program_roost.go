@@ -12,7 +12,7 @@ import (
 
 const roostName = "roost"
 
-var roostProgram = program{name: roostName, versionFlag: "--version", drive: func(r *rig) driver { return roost{r} }}
+var roostProgram = program{name: roostName, drive: func(r *rig) driver { return roost{r} }}
 
 // roost runs with its default settings, which keep historyLines.
 type roost struct{ rig *rig }
