@@ -14,7 +14,7 @@ import (
 	"roost/internal/roosttest"
 )
 
-var mark = regexp.MustCompile("\x1b]133;([ACD][^\a]*)\a")
+var mark = regexp.MustCompile(`\x1b]133;([AC]|D;\d+)`)
 
 // converse types each line at a prompt of a new shell, and returns all that
 // the shell printed up to the prompt after the last.
@@ -48,21 +48,25 @@ func converse(t *testing.T, name string, login bool, files map[string]string, li
 
 	var output strings.Builder
 	for reader := bufio.NewReader(terminal); ; {
-		chunk, err := reader.ReadString('\a')
-		output.WriteString(chunk)
+		next, err := reader.ReadByte()
 		if err != nil {
 			t.Fatalf("no prompt: %v\n%q", err, &output)
 		}
-		if !strings.HasSuffix(chunk, "]133;A\a") {
+		output.WriteByte(next)
+		var input string
+		switch {
+		case strings.HasSuffix(output.String(), "\x1b[0c"): // fish 4 waits for the answer
+			input = "\x1b[?62c"
+		case !strings.HasSuffix(output.String(), "]133;A"):
 			continue
-		}
-		if len(lines) == 0 {
+		case len(lines) == 0:
 			return output.String()
+		default:
+			input, lines = lines[0]+"\n", lines[1:]
 		}
-		if _, err := terminal.WriteString(lines[0] + "\n"); err != nil {
+		if _, err := terminal.WriteString(input); err != nil {
 			t.Fatal(err)
 		}
-		lines = lines[1:]
 	}
 }
 

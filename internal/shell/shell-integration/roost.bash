@@ -70,7 +70,7 @@ __roost_prompt() {
 	if __roost_wants title; then
 		__roost_title "${name:-/}"
 		# Again after the prompt, since many a stock PS1 sets a title too.
-		now=$sequence$now end=$sequence$end
+		now+=$sequence end=$sequence$end
 		__roost_titles=1 __roost_next_entry=${HISTCMD-}
 	fi
 	__roost_ran=

@@ -7,21 +7,24 @@ function __roost_wants
     not string match -q -- "*,no-$argv[1],*" ",$ROOST_SHELL_FEATURES,"
 end
 
-function __roost_mark
-    __roost_wants marks; and printf '\e]133;%s\a' $argv[1]
-end
+# From version 4 on, fish sends the marks and the directory itself.
+if string match -q '3.*' $version
+    function __roost_mark
+        __roost_wants marks; and printf '\e]133;%s\a' $argv[1]
+    end
 
-function __roost_prompt --on-event fish_prompt
-    __roost_wants cwd; and printf '\e]7;file://%s%s\a' "$hostname" (string escape --style=url -- $PWD)
-    __roost_mark A
-end
+    function __roost_prompt --on-event fish_prompt
+        __roost_wants cwd; and printf '\e]7;file://%s%s\a' "$hostname" (string escape --style=url -- $PWD)
+        __roost_mark A
+    end
 
-function __roost_preexec --on-event fish_preexec
-    __roost_mark C
-end
+    function __roost_preexec --on-event fish_preexec
+        __roost_mark C
+    end
 
-function __roost_postexec --on-event fish_postexec
-    __roost_mark "D;$status"
+    function __roost_postexec --on-event fish_postexec
+        __roost_mark "D;$status"
+    end
 end
 
 # fish sends the title itself. A fish_title of the user's own stays.
