@@ -47,7 +47,7 @@ func converse(t *testing.T, name string, login bool, files map[string]string, li
 	}()
 
 	var output strings.Builder
-	for reader := bufio.NewReader(terminal); ; {
+	for reader, typed := bufio.NewReader(terminal), 0; ; {
 		next, err := reader.ReadByte()
 		if err != nil {
 			t.Fatalf("no prompt: %v\n%q", err, &output)
@@ -59,10 +59,13 @@ func converse(t *testing.T, name string, login bool, files map[string]string, li
 			input = "\x1b[?62c"
 		case !strings.HasSuffix(output.String(), "]133;A"):
 			continue
-		case len(lines) == 0:
+		case strings.Count(output.String(), "]133;D") < typed:
+			continue // the same prompt, drawn again
+		case typed == len(lines):
 			return output.String()
 		default:
-			input, lines = lines[0]+"\n", lines[1:]
+			input = lines[typed] + "\n"
+			typed++
 		}
 		if _, err := terminal.WriteString(input); err != nil {
 			t.Fatal(err)
@@ -74,12 +77,12 @@ func TestMarksCarryTheStatusOfEachCommand(t *testing.T) {
 	files := map[string]string{".local/share/fish/generated_completions/none": ""}
 	for _, name := range []string{"bash", "zsh", "fish"} {
 		t.Run(name, func(t *testing.T) {
-			output := converse(t, name, false, files, "sh -c 'exit 7'", "", "true")
+			output := converse(t, name, false, files, "sh -c 'exit 7'", "\ntrue") // an empty line is no command
 			var marks []string
 			for _, match := range mark.FindAllStringSubmatch(output, -1) {
 				marks = append(marks, match[1])
 			}
-			if want := []string{"A", "C", "D;7", "A", "A", "C", "D;0", "A"}; !slices.Equal(marks, want) {
+			if want := []string{"A", "C", "D;7", "A", "C", "D;0", "A"}; !slices.Equal(slices.Compact(slices.Clone(marks)), want) {
 				t.Errorf("have the marks %q, want %q, in\n%q", marks, want, output)
 			}
 			if name != "fish" && strings.Count(output, "]133;B") < 3 {
