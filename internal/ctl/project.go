@@ -10,8 +10,14 @@ import (
 )
 
 func (a *app) project() *cobra.Command {
-	return family("project", "List, create and arrange projects",
-		a.projectList(), a.projectCreate(), a.projectEnsure(), a.projectRename(), a.projectDelete(), a.projectReorder())
+	return a.family("project", "List, create and arrange projects", verbs{
+		"list":    a.projectList,
+		"create":  a.projectCreate,
+		"ensure":  a.projectEnsure,
+		"rename":  a.projectRename,
+		"delete":  a.projectDelete,
+		"reorder": a.projectReorder,
+	})
 }
 
 func (a *app) projectList() *cobra.Command {

@@ -5,7 +5,6 @@ package ctl
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -26,12 +25,13 @@ type app struct {
 	socket string
 	target string
 
-	parsed bool // a verb has begun, so an error is no longer the parser's
+	unread []string // the arguments that no family has looked at
+	parsed bool     // a verb has begun, so an error is no longer the parser's
 }
 
 // Main runs one command line and returns the exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, started: time.Now()}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, started: time.Now(), unread: args}
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
@@ -51,9 +51,18 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 }
 
 func (a *app) root() *cobra.Command {
-	root := family("roostctl", "Drive Roost from a shell, a script or an agent",
-		a.identify(), a.open(), a.project(), a.tab(), a.setTitle(), a.notify(),
-		a.wait(), a.events(), a.rpc(), a.session())
+	root := a.family("roostctl", "Drive Roost from a shell, a script or an agent", verbs{
+		"identify":  a.identify,
+		"open":      a.open,
+		"project":   a.project,
+		"tab":       a.tab,
+		"set-title": a.setTitle,
+		"notify":    a.notify,
+		"wait":      a.wait,
+		"events":    a.events,
+		"rpc":       a.rpc,
+		"session":   a.session,
+	})
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetOut(a.stdout)
@@ -74,46 +83,6 @@ func (a *app) root() *cobra.Command {
 		return a.printLine("roostctl %s", version.Number)
 	}
 	return root
-}
-
-var errNoVerb = errors.New("a subcommand is required")
-
-// family groups verbs under one name.
-func family(name, summary string, verbs ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: name, Short: summary, Args: unknownVerb, SuggestionsMinimumDistance: 2,
-		RunE: func(*cobra.Command, []string) error { return errNoVerb },
-	}
-	cmd.AddCommand(verbs...)
-	return cmd
-}
-
-func unknownVerb(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("unknown subcommand %q; did you mean %q?", args[0], near[0])
-	}
-	return fmt.Errorf("unknown subcommand %q", args[0])
-}
-
-// verb makes a command that takes only flags, unless the caller sets its Args.
-func (a *app) verb(use, summary string, run func(cmd *cobra.Command, args []string) error) *cobra.Command {
-	return &cobra.Command{
-		Use: use, Short: summary, Args: noArguments,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			a.parsed = true
-			return run(cmd, args)
-		},
-	}
-}
-
-func noArguments(_ *cobra.Command, args []string) error {
-	if len(args) > 0 {
-		return fmt.Errorf("unexpected argument %q", args[0])
-	}
-	return nil
 }
 
 // asksForJSON finds --json on a command line that the parser gave up on.

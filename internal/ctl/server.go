@@ -25,7 +25,7 @@ func scaled(budget time.Duration) time.Duration {
 }
 
 // server is a [wire.Caller] that never waits without a bound. It dials when
-// first used, and again after a failure, but it never repeats a call.
+// first used, and again for the call after one that failed.
 type server struct {
 	socket string
 	// deadline bounds every call. While it is zero, each call gets callPatience.

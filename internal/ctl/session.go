@@ -16,8 +16,16 @@ import (
 const stopPollInterval = 5 * time.Millisecond
 
 func (a *app) session() *cobra.Command {
-	// These verbs always mean the local session, whatever the flags and the environment say.
-	verb := func(name, summary string, run func(*server, config.Paths) error) *cobra.Command {
+	return a.family("session", "Start, stop and inspect the session that holds the tabs", verbs{
+		"start":  a.sessionVerb("start", "Start the session, unless it is running", a.startSession),
+		"stop":   a.sessionVerb("stop", "Save the layout, end every tab's program and stop the session", a.stopSession),
+		"status": a.sessionVerb("status", "Describe the session; exit 3 if none is running", a.sessionStatus),
+	})
+}
+
+// sessionVerb always means the local session, whatever the flags and the environment say.
+func (a *app) sessionVerb(name, summary string, run func(*server, config.Paths) error) func() *cobra.Command {
+	return func() *cobra.Command {
 		return a.verb(name, summary, func(*cobra.Command, []string) error {
 			s, paths, err := localSession()
 			if err != nil {
@@ -26,10 +34,6 @@ func (a *app) session() *cobra.Command {
 			return run(s, paths)
 		})
 	}
-	return family("session", "Start, stop and inspect the session that holds the tabs",
-		verb("start", "Start the session, unless it is running", a.startSession),
-		verb("stop", "Save the layout, end every tab's program and stop the session", a.stopSession),
-		verb("status", "Describe the session; exit 3 if none is running", a.sessionStatus))
 }
 
 // sessionIdentity keeps the reply to session.identify, to print it as it came.

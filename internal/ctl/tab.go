@@ -8,9 +8,19 @@ import (
 )
 
 func (a *app) tab() *cobra.Command {
-	return family("tab", "List, open, read and drive tabs",
-		a.tabList(), a.tabOpen(), a.tabClose(), a.tabFocus(), a.tabSend(), a.tabResize(),
-		a.tabReorder(), a.tabDump(), a.tabSetState(), a.tabReport(), a.tabClearNotification())
+	return a.family("tab", "List, open, read and drive tabs", verbs{
+		"list":               a.tabList,
+		"open":               a.tabOpen,
+		"close":              a.tabClose,
+		"focus":              a.tabFocus,
+		"send":               a.tabSend,
+		"resize":             a.tabResize,
+		"reorder":            a.tabReorder,
+		"dump":               a.tabDump,
+		"set-state":          a.tabSetState,
+		"report":             a.tabReport,
+		"clear-notification": a.tabClearNotification,
+	})
 }
 
 func (a *app) tabList() *cobra.Command {
