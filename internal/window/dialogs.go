@@ -1,0 +1,127 @@
+package window
+
+import (
+	"cmp"
+	"strings"
+
+	"roost/internal/vt"
+)
+
+// overlay is something drawn on top, which takes the keys.
+type overlay interface {
+	draw(*Window)
+	key(*Window, vt.Key)
+	paste(*Window, string)
+}
+
+func (w *Window) setOverlay(o overlay) { w.overlay, w.stale = o, true }
+
+// dismissOutside makes a click anywhere, but on what is drawn next, close the overlay.
+func (w *Window) dismissOutside() {
+	w.onPress(w.bounds(), func(m vt.Mouse) {
+		if !isWheel(m) {
+			w.setOverlay(nil)
+		}
+	})
+}
+
+func cancels(k vt.Key) bool {
+	c := chordOf(k)
+	return c == chord{vt.KeyEscape, 0} || c == chord{'c', vt.Ctrl} || c == chord{'g', vt.Ctrl} || c == chord{'[', vt.Ctrl}
+}
+
+func accepts(k vt.Key) bool {
+	c := chordOf(k)
+	return c.code == vt.KeyEnter || c == chord{'j', vt.Ctrl} || c == chord{'m', vt.Ctrl}
+}
+
+const dialogWidth = 64
+
+// prompt asks for a line of text.
+type prompt struct {
+	title, hint string
+	field       field
+	problem     error
+	accept      func(string) error
+	complete    func(string) string
+}
+
+func (w *Window) prompt(title, text, hint string, accept func(string) error) *prompt {
+	p := &prompt{title: title, hint: hint, accept: accept}
+	p.field.set(text)
+	p.field.fresh = true
+	w.setOverlay(p)
+	return p
+}
+
+func (p *prompt) draw(w *Window) {
+	w.dismissOutside()
+	inside := w.box(w.centered(dialogWidth, 5), p.title)
+	x, y, end := inside.Min.X, inside.Min.Y, inside.Max.X
+	x = w.print(x, y, end, "› ", vt.NewStyle(w.theme.Accent, w.theme.Panel, 0))
+	p.field.draw(w, strip(x, y, end), w.theme.Panel)
+	if p.problem != nil {
+		w.print(inside.Min.X, y+2, end, "! "+p.problem.Error(), vt.NewStyle(w.theme.Waiting, w.theme.Panel, 0))
+	} else {
+		w.print(inside.Min.X, y+2, end, cmp.Or(p.hint, "Enter saves, Esc cancels."), vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
+	}
+}
+
+func (p *prompt) key(w *Window, k vt.Key) {
+	switch p.problem = nil; {
+	case cancels(k):
+		w.setOverlay(nil)
+	case accepts(k):
+		w.setOverlay(nil)
+		if p.problem = p.accept(strings.TrimSpace(p.field.String())); p.problem != nil {
+			w.setOverlay(p)
+		}
+	case k.Code == vt.KeyTab && p.complete != nil:
+		p.field.set(p.complete(p.field.String()))
+	default:
+		p.field.key(k)
+	}
+}
+
+func (p *prompt) paste(_ *Window, text string) { p.field.insert(text) }
+
+// confirmation asks before something that cannot be undone.
+type confirmation struct {
+	title, detail, verb string
+	do                  func()
+}
+
+func (w *Window) confirm(title, detail, verb string, do func()) {
+	w.setOverlay(&confirmation{title, detail, verb, do})
+}
+
+func (c *confirmation) draw(w *Window) {
+	w.dismissOutside()
+	inside := w.box(w.centered(max(dialogWidth, vt.TextWidth(c.detail)+4), 5), c.title)
+	x, y, end := inside.Min.X, inside.Min.Y+2, inside.Max.X
+	w.print(x, inside.Min.Y, end, c.detail, vt.NewStyle(0, w.theme.Panel, 0))
+	for _, button := range []struct {
+		key, label string
+		yes        bool
+	}{{"y", c.verb, true}, {"n", "Cancel", false}} {
+		start := x
+		x = w.print(x, y, end, " "+button.key, vt.NewStyle(w.theme.Accent, w.theme.Raised, vt.Bold))
+		x = w.print(x, y, end, " "+button.label+" ", vt.NewStyle(0, w.theme.Raised, 0))
+		w.onClick(strip(start, y, x), func() { c.answer(w, button.yes) })
+		x += 2
+	}
+}
+
+func (c *confirmation) answer(w *Window, yes bool) {
+	if w.setOverlay(nil); yes {
+		c.do()
+	}
+}
+
+func (c *confirmation) key(w *Window, k vt.Key) {
+	if yes := k.Code == 'y' || accepts(k); yes || k.Code == 'n' || cancels(k) {
+		c.answer(w, yes)
+	}
+}
+
+func (*confirmation) paste(*Window, string) {}

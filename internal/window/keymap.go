@@ -1,0 +1,138 @@
+package window
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"roost/internal/config"
+	"roost/internal/vt"
+)
+
+// binding is a chord, pressed directly or after the leader.
+type binding struct {
+	chord
+	afterLeader bool
+}
+
+// keymap says what keys do.
+type keymap struct {
+	leaders []chord
+	actions map[binding]*action
+	order   []binding // as they were bound, so the user's come last
+}
+
+func newKeymap(settings *config.Config) keymap {
+	k := keymap{actions: map[binding]*action{}}
+	for i := range actions {
+		for _, key := range actions[i].keys {
+			if err := k.bind(key, actions[i].id); err != nil {
+				panic(err) // the table is ours
+			}
+		}
+	}
+	for _, setting := range settings.Keybinds {
+		err := errors.New(`expected "key = action"`)
+		if i := strings.LastIndex(setting.Value, "="); i > 0 {
+			err = k.bind(setting.Value[:i], strings.ToLower(strings.TrimSpace(setting.Value[i+1:])))
+		}
+		if err != nil {
+			settings.Reject(setting.Line, fmt.Errorf("keybind: %w", err))
+		}
+	}
+	var err error
+	if k.leaders, err = parseLeaders(settings.Leaders.Value); err != nil {
+		settings.Reject(settings.Leaders.Line, fmt.Errorf("leader: %w", err))
+		k.leaders, _ = parseLeaders(config.DefaultLeaders)
+	}
+	return k
+}
+
+func parseLeaders(list string) (leaders []chord, err error) {
+	for text := range strings.SplitSeq(strings.Trim(list, `"`), ",") {
+		c, err := parseChord(text)
+		if err != nil {
+			return nil, err
+		}
+		leaders = append(leaders, c)
+	}
+	return leaders, nil
+}
+
+func (k *keymap) bind(key, id string) (err error) {
+	var b binding
+	if key = strings.TrimSpace(key); len(key) > len("leader ") && strings.EqualFold(key[:len("leader")], "leader") {
+		b.afterLeader, key = true, key[len("leader "):]
+	}
+	if b.chord, err = parseChord(key); err != nil {
+		return err
+	}
+	switch a := actionNamed(id); {
+	case id == "unbind":
+		delete(k.actions, b)
+	case a == nil:
+		return fmt.Errorf("there is no action %.40q", id)
+	default:
+		k.actions[b], k.order = a, append(k.order, b)
+	}
+	return nil
+}
+
+// bindingFor returns the latest binding of an action, of the kind that accept allows.
+func (k *keymap) bindingFor(id string, accept func(binding) bool) (binding, bool) {
+	for _, b := range slices.Backward(k.order) {
+		if a := k.actions[b]; a != nil && a.id == id && accept(b) {
+			return b, true
+		}
+	}
+	return binding{}, false
+}
+
+func (k *keymap) leaderName() string { return k.leaders[0].String() }
+
+// describe spells the keys of an action, or returns "" if it has none.
+func (k *keymap) describe(id string) string {
+	switch b, bound := k.bindingFor(id, func(binding) bool { return true }); {
+	case !bound:
+		return ""
+	case b.afterLeader:
+		return k.leaderName() + " " + b.String()
+	default:
+		return b.String()
+	}
+}
+
+// drawLeaderHelp lists what can follow the leader, above the status bar.
+func (w *Window) drawLeaderHelp() {
+	type entry struct {
+		key    string
+		action *action
+	}
+	var entries []entry
+	for i := range actions {
+		a := &actions[i]
+		if b, ok := w.keys.bindingFor(a.id, func(b binding) bool { return b.afterLeader }); ok && !(b.code >= '2' && b.code <= '9' && strings.HasSuffix(a.id, string(b.code))) {
+			entries = append(entries, entry{b.String(), a})
+		}
+	}
+	const columnWidth, keyWidth = 25, 4
+	columns := max(1, min((w.cols-4)/columnWidth, 5))
+	height := (len(entries) + columns - 1) / columns
+	width := min(w.cols, columns*columnWidth+4)
+	inside := w.box(image.Rect((w.cols-width)/2, w.rows-height-3, (w.cols+width)/2, w.rows-1), w.keys.leaderName()+", then")
+	for i, e := range entries {
+		x, y := inside.Min.X+i/height*columnWidth, inside.Min.Y+i%height
+		end, title := min(x+columnWidth-1, inside.Max.X), e.action.title
+		if y >= inside.Max.Y {
+			continue
+		}
+		if e.key == "1" {
+			e.key, title = "1-9", strings.TrimSuffix(title, " 1")
+		}
+		x = max(x+keyWidth, 1+w.print(x, y, end, e.key, vt.NewStyle(w.theme.Accent, w.theme.Panel, vt.Bold)))
+		w.print(x, y, end, title, vt.NewStyle(0, w.theme.Panel, 0))
+		w.onClick(strip(x-keyWidth, y, end), func() { e.action.run(w) })
+	}
+}

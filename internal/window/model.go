@@ -1,0 +1,72 @@
+package window
+
+import (
+	"errors"
+	"maps"
+
+	"roost/internal/frame"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// applyUpdate brings the copy of the workspace up to date.
+func (w *Window) applyUpdate(update frame.Update) error {
+	if w.tabs == nil {
+		w.tabs = map[wire.ID]*workspace.Tab{}
+	}
+	for _, tab := range update.Tabs {
+		if tab != nil {
+			w.tabs[tab.ID] = tab
+		}
+	}
+	hadProjects := len(w.layout.Projects) > 0
+	if update.Layout != nil {
+		if err := w.applyLayout(*update.Layout); err != nil {
+			return err
+		}
+	}
+	if update.Selected != 0 && w.tabs[update.Selected] == nil {
+		return errors.New("the selected tab does not exist")
+	}
+	w.selected, w.stale = update.Selected, true
+	if hadProjects && len(w.layout.Projects) == 0 {
+		w.end("", nil) // the last shell has exited
+	}
+	for _, event := range update.Events {
+		w.applyEvent(event)
+	}
+	return nil
+}
+
+func (w *Window) applyLayout(layout workspace.Layout) error {
+	if err := layout.Check(); err != nil {
+		return err
+	}
+	kept := map[wire.ID]bool{}
+	for _, project := range layout.Projects {
+		for _, id := range project.TabIDs() {
+			if kept[id] = true; w.tabs[id] == nil {
+				return errors.New("the layout has a tab that was never described")
+			}
+		}
+	}
+	maps.DeleteFunc(w.tabs, func(id wire.ID, _ *workspace.Tab) bool { return !kept[id] })
+	w.layout = layout
+	return nil
+}
+
+func (w *Window) applyEvent(event wire.Event) {
+	if effect, ok := wire.TabEffect.Match(event); ok && w.views[effect.TabID] != nil {
+		if effect.Effect == wire.EffectBell {
+			w.host.Bell()
+		} else if effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite {
+			w.host.Copy(string(effect.Data), effect.Target == wire.ClipboardSelection)
+		}
+	} else if durability, ok := wire.DurabilityChanged.Match(event); ok {
+		if durability.Error != nil {
+			w.warn(noticeDisk, *durability.Error)
+		} else if w.notice.source == noticeDisk {
+			w.notice = notice{}
+		}
+	}
+}

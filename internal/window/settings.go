@@ -1,0 +1,91 @@
+package window
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"roost/internal/config"
+	"roost/internal/host"
+	"roost/internal/theme"
+	"roost/internal/vt"
+	"roost/internal/wire"
+)
+
+// loadSettings applies config.conf. A bad line is shown, and the rest still applies.
+func (w *Window) loadSettings() {
+	old, first := w.settings, w.theme == nil
+	w.settings = config.Load(w.paths.Config)
+	s := &w.settings
+	w.keys, w.stale = newKeymap(s), true
+	if first || s.ShowSidebarAgents != old.ShowSidebarAgents {
+		w.sidebar.showAgents = s.ShowSidebarAgents
+	}
+	name := cmp.Or(s.Theme.Value, theme.Default)
+	if _, known := theme.Named(name); !known {
+		s.Reject(s.Theme.Line, fmt.Errorf("theme: %.40q is not one of %s", name, strings.Join(theme.Names(), ", ")))
+		name = theme.Default
+	}
+	if first || s.Theme.Value != old.Theme.Value {
+		w.useTheme(name)
+	}
+	switch n := len(s.Problems); {
+	case n > 1:
+		w.warn(noticeConfig, fmt.Sprintf("%s (and %d more)", s.Problems[0], n-1))
+	case n == 1:
+		w.warn(noticeConfig, s.Problems[0])
+	case w.notice.source == noticeConfig:
+		w.notice = notice{}
+	}
+}
+
+func (w *Window) useTheme(name string) {
+	t, _ := theme.Named(name)
+	if w.stale = true; name != theme.Host && w.host.Depth > host.Depth16 {
+		w.theme = t
+		w.host.SetPalette(&t.Palette)
+		w.shareTheme()
+		return
+	}
+	if w.hostColors == (vt.Palette{}) {
+		w.hostColors = vt.DefaultPalette
+	}
+	w.host.SetPalette(nil)
+	w.followHost()
+	w.askHostColors()
+}
+
+func (w *Window) followHost() {
+	if w.theme, w.stale = theme.New(theme.Host, w.hostColors), true; w.host.Depth == host.Depth16 || !w.hostAnswered {
+		w.theme = theme.Basic(w.hostColors)
+	}
+	w.shareTheme()
+}
+
+func (w *Window) askHostColors() {
+	if w.theme.Name == theme.Host {
+		w.host.AskColors()
+	}
+}
+
+// learnHostColor takes in an answer; the background is the last that is asked for.
+func (w *Window) learnHostColor(c host.Color) {
+	if w.hostColors[c.Entry] = c.RGB; c.Entry == vt.Background && w.theme.Name == theme.Host {
+		w.hostColors[vt.CursorColor], w.hostAnswered = w.hostColors[vt.Foreground], true
+		w.followHost()
+	}
+}
+
+// shareTheme makes programs that ask hear of the colours really on screen.
+func (w *Window) shareTheme() {
+	p := &w.theme.Palette
+	colors := wire.ThemeColors{Foreground: p[vt.Foreground].String(), Background: p[vt.Background].String(), Cursor: p[vt.CursorColor].String()}
+	for _, c := range p[:vt.Foreground] {
+		colors.Palette = append(colors.Palette, c.String())
+	}
+	tell(w, wire.SessionSetTheme, wire.SetThemeParams{Colors: colors})
+}
+
+func (w *Window) watchSettings() {
+	config.Watch(w.paths.Config, func() { w.update(w.loadSettings) })
+}

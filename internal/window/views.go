@@ -1,0 +1,180 @@
+package window
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"roost/internal/frame"
+	"roost/internal/host"
+	"roost/internal/vt"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// view is a tab on show.
+type view struct {
+	frame.Screen
+	tab  wire.ID
+	area image.Rectangle
+	// top is the first line on show while scrolled back.
+	top       *int64
+	ack       bool      // the session awaits word that the last frame has been drawn
+	recolored bool      // the last frame had colours of the program's own
+	asked     time.Time // when the wait for its first frame began
+}
+
+// pane is where one of the project's panes is drawn: a bar of tabs above a view.
+type pane struct {
+	*workspace.Pane
+	bar  image.Rectangle
+	view *view
+}
+
+func (w *Window) activeView() *view { return w.views[w.selected] }
+
+// arrange works out where everything goes, and asks the session for the tabs that show.
+func (w *Window) arrange() {
+	w.panes = w.panes[:0]
+	if project := w.project(); project != nil {
+		w.place(project.Root, w.mainArea())
+	}
+	var shows []frame.Show
+	for _, p := range w.panes {
+		show := frame.Show{Tab: p.view.tab, Cols: p.view.area.Dx(), Rows: p.view.area.Dy(), Top: p.view.top}
+		if shows = append(shows, show); show.Tab == w.selected {
+			shows[0], shows[len(shows)-1] = show, shows[0]
+		}
+	}
+	for id := range w.views {
+		if !slices.ContainsFunc(shows, func(show frame.Show) bool { return show.Tab == id }) {
+			delete(w.views, id)
+		}
+	}
+	if !slices.Equal(shows, w.shown) && w.send(frame.JSON(frame.KindShow, shows)) {
+		w.shown = shows
+	}
+}
+
+// mainArea is what the sidebar and the status bar leave for panes.
+func (w *Window) mainArea() image.Rectangle {
+	return image.Rect(w.sidebarWidth(), 0, w.cols, max(1, w.rows-1))
+}
+
+func (w *Window) place(node *workspace.Node, area image.Rectangle) {
+	if node.Pane == nil {
+		return
+	}
+	tab := node.Pane.Selected
+	if slices.Contains(node.Pane.Tabs, w.selected) {
+		tab = w.selected
+	}
+	v := w.views[tab]
+	if v == nil {
+		v = &view{tab: tab}
+		w.views[tab] = v
+	}
+	bar := image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+min(1, area.Dy()-1))
+	v.area = image.Rect(area.Min.X, bar.Max.Y, area.Max.X, area.Max.Y)
+	w.panes = append(w.panes, pane{node.Pane, bar, v})
+}
+
+func (w *Window) applyFrame(body []byte) error {
+	id, body, err := frame.SplitTab(body)
+	v := w.views[id]
+	if v == nil {
+		return err
+	}
+	before := v.Picture
+	ack, err := v.Apply(body)
+	if err != nil || v.Lines == nil {
+		return err
+	}
+	if v.ack && ack {
+		w.acknowledge(v)
+	}
+	v.ack = v.ack || ack
+	if v.top != nil && (v.Epoch != before.Epoch || v.Alternate) {
+		v.top, w.stale = nil, true
+	}
+	// Anything but new rows in a plain view takes composing the whole grid again.
+	w.stale = w.stale || w.overlay != nil || w.leading || v.top != nil || v.Overrides != nil || v.recolored ||
+		v.Cols != before.Cols || v.Rows != before.Rows || v.ReverseVideo != before.ReverseVideo
+	v.recolored = v.Overrides != nil
+	if s := v.Scrolled; s.By != 0 && s.Bottom <= v.area.Dy() {
+		w.scroll = host.Scroll{Top: v.area.Min.Y + s.Top, Bottom: v.area.Min.Y + s.Bottom, By: s.By}
+	}
+	return nil
+}
+
+func (w *Window) acknowledge(v *view) {
+	w.scratch = frame.End(frame.BeginFor(w.scratch, frame.KindAck, v.tab))
+	w.send(w.scratch)
+	v.ack = false
+}
+
+// scrollBy moves a view through the scrollback; lines above zero go forward.
+func (w *Window) scrollBy(v *view, lines int) { w.scrollTo(v, v.firstLine()+int64(lines)) }
+
+func (v *view) firstLine() int64 {
+	if v.top != nil {
+		return max(*v.top, v.First)
+	}
+	return v.Top
+}
+
+func (w *Window) scrollTo(v *view, line int64) {
+	if line = max(line, v.First); line < v.Top {
+		v.top, w.stale = &line, true
+	} else if v.top != nil {
+		v.top, w.stale = nil, true
+	}
+}
+
+// drawView copies a view's rows to the grid: all of them, or those that have changed.
+func (w *Window) drawView(v *view, all bool) {
+	for y := range v.area.Dy() {
+		line := &vt.Row{}
+		if y < len(v.Lines) && (all || v.Changed[y]) {
+			line, v.Changed[y] = v.Lines[y], false
+		} else if !all {
+			continue
+		}
+		gridY := v.area.Min.Y + y
+		row, width := &w.grid[gridY], v.area.Dx()
+		if v.area.Max.X == w.cols { // most rows are short, and the rest need not be written
+			row.Truncate(v.area.Min.X)
+			width = min(width, line.Len())
+		}
+		row.Splice(v.area.Min.X, line, 0, width)
+		if v.Overrides != nil || v.ReverseVideo {
+			row.Restyle(v.area.Min.X, v.area.Dx(), v.recolor)
+		}
+		w.changed[gridY] = true
+	}
+}
+
+// recolor applies the colours that the tab's program has set.
+func (v *view) recolor(style vt.Style) vt.Style {
+	override := func(c vt.Color, entry int) vt.Color {
+		if index, indexed := c.Index(); indexed {
+			entry = int(index)
+		} else if c != 0 {
+			return c
+		}
+		if rgb, set := v.Overrides[entry]; set {
+			return vt.Direct(rgb)
+		}
+		return c
+	}
+	attrs := style.Attrs()
+	if v.ReverseVideo {
+		attrs ^= vt.Inverse
+	}
+	return vt.NewStyle(override(style.Fg(), vt.Foreground), override(style.Bg(), vt.Background), attrs)
+}
+
+func (v *view) cursor() host.Cursor {
+	at := v.area.Min.Add(image.Pt(v.CursorX, v.CursorY+int(min(v.Top-v.ViewTop, vt.MaxRows))))
+	return host.Cursor{X: at.X, Y: at.Y, Visible: v.CursorVisible && at.In(v.area), Shape: v.CursorShape}
+}

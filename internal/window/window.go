@@ -1,0 +1,191 @@
+// Package window is the full-screen program that a person works in. It keeps a
+// copy of the workspace and of the tabs on show, composes them into one grid of
+// cells, and has package host paint that.
+//
+// Two threads do nearly everything, each under the window's one lock: one reads
+// the host terminal and one reads the session. Neither hands off to the other.
+package window
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"roost/internal/config"
+	"roost/internal/frame"
+	"roost/internal/host"
+	"roost/internal/theme"
+	"roost/internal/vt"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// Window is the program's state, all of it under mu.
+type Window struct {
+	paths   config.Paths
+	profile config.Profile
+	host    *host.Host
+	ended   chan outcome
+
+	mu       sync.Mutex
+	link     link
+	settings config.Config
+	keys     keymap
+	theme    *theme.Theme
+
+	layout   workspace.Layout
+	tabs     map[wire.ID]*workspace.Tab
+	selected wire.ID
+	views    map[wire.ID]*view
+	shown    []frame.Show // what the session was last asked for
+
+	cols, rows int
+	sidebar    sidebar
+	panes      []pane
+	overlay    overlay
+	leading    bool // the leader key has been pressed
+	notice     notice
+	drag       func(vt.Mouse) // takes the mouse until its button comes up
+
+	canvas
+	scratch      []byte
+	focused      bool
+	keysDown     []rune     // whose release a program awaits
+	hostColors   vt.Palette // as far as the host terminal has told them
+	hostAnswered bool
+	welcomed     sync.Once
+}
+
+// outcome is how the window ends: with a line for the person, or an error.
+type outcome struct {
+	farewell string
+	err      error
+}
+
+// Run shows the window until it is detached, and returns what to tell the person.
+func Run(profile config.Profile) (string, error) {
+	// See the session: threads that wait in system calls must keep their Ps.
+	runtime.GOMAXPROCS(max(8, runtime.NumCPU()))
+	paths, err := config.FindPaths()
+	if err = cmp.Or(err, host.Check()); err != nil {
+		return "", err
+	}
+	if os.Getenv("ROOST_SOCKET") == paths.Socket && os.Getenv("ROOST_TAB_ID") != "" {
+		return "", errors.New("this is a Roost tab already, and a window inside it would show itself")
+	}
+	w := &Window{paths: paths, profile: profile, ended: make(chan outcome, 1), views: map[wire.ID]*view{}}
+	first, err := w.connect()
+	if err != nil {
+		return "", err
+	}
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT)
+	if w.host, err = host.Open(); err != nil {
+		return "", err
+	}
+	defer w.host.Restore()
+	w.mu.Lock()
+	w.cols, w.rows = w.host.Size()
+	w.loadSettings()
+	w.attached(first)
+	w.mu.Unlock()
+	w.spawn(func() { w.follow(first) })
+	w.spawn(w.watchSettings)
+
+	for {
+		select {
+		case end := <-w.ended:
+			return end.farewell, end.err
+		case sig := <-signals:
+			switch sig {
+			case syscall.SIGWINCH, syscall.SIGCONT:
+				w.spawn(func() { w.update(w.resize) })
+			case syscall.SIGTSTP: // stopping would leave the terminal in our modes
+			default:
+				return farewellDetached, nil
+			}
+		}
+	}
+}
+
+const farewellDetached = "Detached. Your tabs are still running; run roost to come back."
+
+// spawn runs a goroutine that gives the terminal back before it crashes, so
+// that the crash can be read.
+func (w *Window) spawn(run func()) {
+	go func() {
+		returned := false
+		defer func() {
+			if !returned {
+				w.host.Restore()
+			}
+		}()
+		run()
+		returned = true
+	}()
+}
+
+func (w *Window) end(farewell string, err error) {
+	select {
+	case w.ended <- outcome{farewell, err}:
+	default:
+	}
+}
+
+// update makes a change under the lock, and shows it.
+func (w *Window) update(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change()
+	w.paint()
+}
+
+// after is update, later.
+func (w *Window) after(delay time.Duration, change func()) *time.Timer {
+	return time.AfterFunc(delay, func() { w.spawn(func() { w.update(change) }) })
+}
+
+// unlocked shows the window as it stands, and then waits for something without
+// the lock. Anything may have changed by the time that it returns.
+func (w *Window) unlocked(wait func()) {
+	w.paint()
+	w.mu.Unlock()
+	defer w.mu.Lock()
+	wait()
+}
+
+func (w *Window) resize() {
+	w.cols, w.rows = w.host.Size()
+	w.host.Invalidate()
+	w.stale = true
+}
+
+// welcome runs once the workspace is known: it sees that there is a tab, and
+// only then starts on the keys, so that none typed ahead is lost.
+func (w *Window) welcome() {
+	w.update(func() {
+		switch {
+		case w.selected != 0:
+		case len(w.layout.Projects) > 0:
+			w.switchProject(w.layout.Projects[0])
+		default:
+			cwd, _ := os.Getwd()
+			w.createProject(workspace.TitleFor(cwd), cwd)
+		}
+	})
+	_ = w.host.ReadEvents(func(events []host.Event) { // however input ends, the terminal is gone
+		w.update(func() {
+			for _, event := range events {
+				w.handleInput(event)
+			}
+		})
+	})
+	w.end("", nil)
+}
+
+func (w *Window) project() *workspace.Project { return w.layout.ProjectOf(w.selected) }
