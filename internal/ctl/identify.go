@@ -8,7 +8,14 @@ import (
 
 func (a *app) identify() *cobra.Command {
 	return a.verb("identify", "Show which Roost answers", func(*cobra.Command, []string) error {
-		return perform(a, wire.Identify, wire.IdentifyParams{}, func(out *plain, id wire.Identity) {
+		s, err := a.connect()
+		if err != nil {
+			return err
+		}
+		if _, err := s.identify(); err != nil {
+			return err
+		}
+		return showResult(a, s.identity, func(out *plain, id wire.Identity) {
 			out.line("socket=%s", id.SocketPath)
 			out.line("pid=%d", id.PID)
 			out.line("active_project=%s", id.ActiveProjectID)

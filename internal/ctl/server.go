@@ -31,6 +31,7 @@ type server struct {
 	// deadline bounds every call. While it is zero, each call gets callPatience.
 	deadline time.Time
 	client   *wire.Client
+	identity json.RawMessage // the reply to identify, once asked for
 }
 
 // overdue says that a server's deadline passed in the middle of a call.
@@ -76,14 +77,24 @@ func (s *server) Do(op string, params json.RawMessage) (json.RawMessage, error) 
 	return nil, overdue{op}
 }
 
+// identify asks once, however many steps of a verb want the answer.
+func (s *server) identify() (_ wire.Identity, err error) {
+	if s.identity == nil {
+		if s.identity, err = wire.Identify.CallRaw(s, wire.IdentifyParams{}); err != nil {
+			return wire.Identity{}, err
+		}
+	}
+	return decode[wire.Identity](s.identity)
+}
+
 // nothingListens tells a missing or stale socket from one that is at fault.
 func nothingListens(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
 }
 
-// perform is the whole of a verb that one op backs.
+// perform is the whole of a verb that is one op and needs no window.
 func perform[P, R any](a *app, op wire.Op[P, R], params P, describe func(*plain, R)) error {
-	s, err := a.connect()
+	s, err := a.connectEither()
 	if err != nil {
 		return err
 	}

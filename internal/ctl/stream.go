@@ -17,10 +17,10 @@ func (a *app) eventSource(deadline time.Time) (*server, wire.Identity, error) {
 		return nil, wire.Identity{}, err
 	}
 	s.deadline = deadline
-	identity, err := wire.Identify.Call(s, wire.IdentifyParams{})
+	identity, err := s.identify()
 	if identity.LocalSessionSocket != "" {
 		s.close()
-		s.socket = identity.LocalSessionSocket
+		s = &server{socket: identity.LocalSessionSocket, deadline: deadline}
 	}
 	return s, identity, err
 }

@@ -51,7 +51,11 @@ func (a *app) tabFocus() *cobra.Command {
 		if ref == "" {
 			return refuseToGuess()
 		}
-		return perform(a, takingRef(wire.TabFocus), refParams{Ref: ref}, nil)
+		s, err := a.connect()
+		if err != nil {
+			return err
+		}
+		return performOn(a, s, takingRef(wire.TabFocus), refParams{Ref: ref}, nil)
 	})
 	cmd.Flags().String(tabFlag, "", tabHelp)
 	return cmd

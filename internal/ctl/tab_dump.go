@@ -28,7 +28,7 @@ func (a *app) runTabDump(params refParams) error {
 		return err
 	}
 	if params.Ref == "" {
-		identity, err := wire.Identify.Call(s, wire.IdentifyParams{})
+		identity, err := s.identify()
 		if err != nil {
 			return err
 		}

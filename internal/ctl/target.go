@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"roost/internal/config"
-	"roost/internal/wire"
 )
 
 const (
@@ -19,13 +18,32 @@ const (
 	windowPatience = 500 * time.Millisecond
 )
 
-// connect chooses the server of most verbs: inside a tab of the local session,
-// the window that owns that session.
+// connect chooses the server of a verb that may need the window: inside a tab
+// of the local session, the window that owns that session.
 func (a *app) connect() (*server, error) {
 	s, inSessionTab, err := a.chooseSocket()
 	if err != nil || !inSessionTab {
 		return s, err
 	}
+	return routeToWindow(s)
+}
+
+// connectEither is [app.connect] for an op that a window and its session answer
+// alike, being one process. It asks no window unless two could own the session.
+func (a *app) connectEither() (*server, error) {
+	s, inSessionTab, err := a.chooseSocket()
+	if err != nil || !inSessionTab {
+		return s, err
+	}
+	for _, profile := range config.Profiles {
+		if _, err := os.Lstat(profile.Socket()); err != nil {
+			return s, nil
+		}
+	}
+	return routeToWindow(s)
+}
+
+func routeToWindow(s *server) (*server, error) {
 	switch owners := windowsOwning(s.socket); len(owners) {
 	case 0:
 		return s, nil
@@ -118,7 +136,7 @@ func windowsOwning(sessionSocket string) (owners []*server) {
 	open, _ := findWindows()
 	for _, window := range open {
 		window.deadline = time.Now().Add(scaled(windowPatience))
-		identity, err := wire.Identify.Call(window, wire.IdentifyParams{})
+		identity, err := window.identify()
 		window.deadline = time.Time{}
 		if err == nil && sameSocket(identity.LocalSessionSocket, sessionSocket) {
 			owners = append(owners, window)
