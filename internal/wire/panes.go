@@ -1,0 +1,70 @@
+package wire
+
+import "roost/internal/workspace"
+
+// The ops on a project's splits. A pane is named by any of its tabs.
+var (
+	PaneList     = Op[ProjectParams, PaneLayout]{"pane.list"}
+	PaneSplit    = Op[PaneSplitParams, TabResult]{"pane.split"}
+	PaneClose    = Op[TabParams, Empty]{"pane.close"}
+	PaneSwap     = Op[PaneSwapParams, Empty]{"pane.swap"}
+	PaneZoom     = Op[PaneZoomParams, Empty]{"pane.zoom"}
+	PaneSetRatio = Op[PaneRatioParams, Empty]{"pane.set_ratio"}
+	PaneEqualize = Op[ProjectParams, Empty]{"pane.equalize"}
+)
+
+// PanesChanged follows each of the ops above that changes something.
+var PanesChanged = Topic[PaneLayout]{"panes.changed"}
+
+type PaneLayout struct {
+	ProjectID ID              `json:"project_id"`
+	Tree      *workspace.Node `json:"tree"`
+	Zoomed    bool            `json:"zoomed"`
+}
+
+// Side is where one pane lies from another.
+type Side string
+
+const (
+	Left  Side = "left"
+	Right Side = "right"
+	Up    Side = "up"
+	Down  Side = "down"
+)
+
+// Direction is that of a split with a part on this side.
+func (s Side) Direction() workspace.Direction {
+	if s == Left || s == Right {
+		return workspace.Horizontal
+	}
+	return workspace.Vertical
+}
+
+// Later reports whether the side is that of a split's second part.
+func (s Side) Later() bool { return s == Right || s == Down }
+
+type PaneSplitParams struct {
+	TabID ID       `json:"tab_id"`
+	Side  Side     `json:"side"`
+	Cwd   string   `json:"cwd,omitempty"`
+	Argv  []string `json:"argv,omitempty"`
+	Cols  int      `json:"cols,omitempty"`
+	Rows  int      `json:"rows,omitempty"`
+}
+
+type PaneSwapParams struct {
+	TabID  ID `json:"tab_id"`
+	WithID ID `json:"with_tab_id"`
+}
+
+type PaneZoomParams struct {
+	ProjectID ID   `json:"project_id"`
+	Zoomed    bool `json:"zoomed"`
+}
+
+// PaneRatioParams names the split that separates the panes of two tabs.
+type PaneRatioParams struct {
+	TabID  ID      `json:"tab_id"`
+	WithID ID      `json:"with_tab_id"`
+	Ratio  float64 `json:"ratio"`
+}
