@@ -62,6 +62,10 @@ func (a *app) root() *cobra.Command {
 		"events":    a.events,
 		"rpc":       a.rpc,
 		"session":   a.session,
+
+		"palette":      a.palette,
+		"screenshot":   a.screenshot,
+		"render-stats": a.renderStats,
 	})
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true

@@ -40,15 +40,24 @@ func (a *app) rpcParams(operands []string) (json.RawMessage, error) {
 	params := []byte(operands[0])
 	if operands[0] == "-" {
 		var err error
-		if params, err = io.ReadAll(io.LimitReader(a.stdin, wire.MaxLine+1)); err != nil {
-			return nil, fmt.Errorf("reading the params: %w", err)
+		if params, err = a.readRequestPart("the params"); err != nil {
+			return nil, err
 		}
-	}
-	if len(params) > wire.MaxLine {
-		return nil, wire.Errorf(wire.FrameTooLarge, "a request may have %d bytes at most", wire.MaxLine)
 	}
 	if params = bytes.TrimSpace(params); !json.Valid(params) || params[0] != '{' {
 		return nil, fail(codeUsage, "the params must be one JSON object, not %.40q", params)
 	}
 	return params, nil
+}
+
+// readRequestPart reads standard input, up to what one request can hold.
+func (a *app) readRequestPart(what string) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(a.stdin, wire.MaxLine+1))
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", what, err)
+	}
+	if len(data) > wire.MaxLine {
+		return nil, wire.Errorf(wire.FrameTooLarge, "a request may have %d bytes at most", wire.MaxLine)
+	}
+	return data, nil
 }

@@ -101,6 +101,15 @@ func perform[P, R any](a *app, op wire.Op[P, R], params P, describe func(*plain,
 	return performOn(a, s, op, params, describe)
 }
 
+// performInWindow is [perform] for an op that only a window can answer.
+func performInWindow[P, R any](a *app, op wire.Op[P, R], params P, describe func(*plain, R)) error {
+	s, err := a.connect()
+	if err != nil {
+		return err
+	}
+	return performOn(a, s, op, params, describe)
+}
+
 func performOn[P, R any](a *app, s *server, op wire.Op[P, R], params P, describe func(*plain, R)) error {
 	raw, err := op.CallRaw(s, params)
 	if err != nil {
