@@ -139,7 +139,7 @@ func roundedCorner(arms string, m metrics) *image.Alpha {
 	}
 	centre := m.centre()
 	// The curve ends before the cell's last pixel, which must match a straight line.
-	radius := max(float64(m.width)-centre.x-0.5, 0)
+	radius := max(min(centre.x, float64(m.width)-centre.x)-0.5, 0)
 	quadrant := shape(func(p point) float64 {
 		p = p.minus(centre)
 		outside := point{radius - p.x*toward.x, radius - p.y*toward.y}

@@ -90,7 +90,7 @@ func measure(face *sfnt.Font, size float64, scale int) metrics {
 	height := round(max(ascent+descent, minLineHeight*size))
 	return metrics{
 		em:       size * float64(scale),
-		width:    max(round(width), 1) * scale,
+		width:    max(round(width+0.25), 1) * scale, // letters bear a gap better than a squeeze
 		height:   height * scale,
 		baseline: round((float64(height)+ascent-descent)/2) * scale,
 		stroke:   max(round(size/defaultSize), 1) * scale,

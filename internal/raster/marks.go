@@ -7,7 +7,8 @@ import "image"
 func mark(char rune, m metrics) *image.Alpha {
 	centre, thin := m.centre(), float64(m.stroke)
 	thick := 1.6 * thin
-	radius := min(float64(m.width)-centre.x, 0.4*m.em) - 0.25*(thin-1)
+	// The radius ends between two pixels, which keeps a ring sharp.
+	radius := min(float64(m.width)-centre.x, float64(round(0.28*m.em-thin/2))+thin/2)
 	// path takes pairs of x and y, in radii from the centre.
 	path := func(xy ...float64) (points []point) {
 		for i := 0; i < len(xy); i += 2 {
@@ -28,7 +29,7 @@ func mark(char rune, m metrics) *image.Alpha {
 		return render(m, disc(centre, radius-thin/2).edge(1.1*thin))
 	case '•':
 		return render(m, disc(centre, 0.6*radius))
-	case '·':
+	case '·', '⬝':
 		return render(m, disc(centre, thin))
 	case '…':
 		onBaseline := point{centre.x, float64(m.baseline) - thin/2}
@@ -42,8 +43,10 @@ func mark(char rune, m metrics) *image.Alpha {
 		return render(m, polygon(path(-0.85, -0.6, 0.85, -0.6, 0, 0.85)...))
 	case '⏵':
 		return render(m, polygon(path(-0.7, -1, 0.95, 0, -0.7, 1)...))
+	case '⏸':
+		return render(m, stroke(2*thin, -0.45, -0.75, -0.45, 0.75), stroke(2*thin, 0.45, -0.75, 0.45, 0.75))
 	case '✓':
-		return render(m, stroke(thick, -0.95, 0.2, -0.4, 0.9, 0.1, 0, 0.8, -1))
+		return render(m, stroke(thick, -0.95, 0.05, -0.5, 0.7, 0.7, -0.98))
 	case '✗':
 		return render(m, stroke(thick, -0.75, -0.85, 0.75, 0.85), stroke(thick, -0.75, 0.85, 0.75, -0.85))
 	case '‹':
@@ -51,7 +54,7 @@ func mark(char rune, m metrics) *image.Alpha {
 	case '›':
 		return render(m, stroke(1.4*thin, -0.55, -0.75, 0.05, 0, -0.55, 0.75))
 	case '❯':
-		return render(m, stroke(2*thin, -0.7, -1.15, 0.15, 0, -0.7, 1.15))
+		return render(m, stroke(2*thin, -0.7, -1.1, 0.08, 0, -0.7, 1.1))
 	case '↑':
 		return arrow(0, -1, 1.15)
 	case '↓':

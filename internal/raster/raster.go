@@ -30,10 +30,10 @@ func PNG(scene Scene, font Font, scale int) (png []byte, width, height int, err 
 	if scene.Cols < 1 || len(scene.Rows) < 1 || scale < 1 {
 		return nil, 0, 0, fmt.Errorf("cannot draw %dx%d cells at scale %d", scene.Cols, len(scene.Rows), scale)
 	}
-	setter := newTypesetter(font, scale)
+	setter := newTypesetter(font, min(scale, maxPixels))
 	defer setter.close()
-	// In floating point, where no scale overflows.
-	if float64(scene.Cols)*float64(len(scene.Rows))*float64(setter.cell.width)*float64(setter.cell.height) > maxPixels || scale > maxPixels {
+	// In floating point, where the product cannot overflow.
+	if float64(scene.Cols)*float64(len(scene.Rows))*float64(setter.cell.width)*float64(setter.cell.height) > maxPixels {
 		return nil, 0, 0, fmt.Errorf("%dx%d cells at scale %d need more than the %d pixels that a screenshot may have",
 			scene.Cols, len(scene.Rows), scale, maxPixels)
 	}
