@@ -98,6 +98,9 @@ func (s *Screen) Apply(body []byte) (ack bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if first < p.First || first > p.Top {
+		return false, ErrMalformed
+	}
 	if flags&flagFull == 0 && len(s.Lines) != p.Rows {
 		return false, nil // meant for a Screen that the window has since dropped
 	}

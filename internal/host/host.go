@@ -163,15 +163,17 @@ func (h *Host) Want(keyboard vt.KeyboardFlags, motion bool) {
 func (h *Host) SetTitle(title string) {
 	if title != h.title {
 		h.title = title
-		h.buf = fmt.Appendf(h.buf, "\x1b]2;%s\a", strings.Map(printable, strings.ToValidUTF8(title, "")))
+		h.buf = fmt.Appendf(h.buf, "\x1b]2;%s\a", printable(title))
 	}
 }
 
-func printable(r rune) rune {
-	if unicode.IsControl(r) {
-		return -1
-	}
-	return r
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(text, ""))
 }
 
 // Bell rings the terminal's bell.

@@ -153,33 +153,64 @@ func (d *Decoder) readPaste(data []byte, expired bool) (n int, done bool) {
 }
 
 func (d *Decoder) readEvent(data []byte, expired bool) (n int, done bool) {
-	if data[0] >= utf8.RuneSelf {
-		// A character at a time: the library would take stray bytes for C1 controls.
-		if !utf8.FullRune(data) && !expired {
-			return 0, false
-		}
-		char, size := utf8.DecodeRune(data)
-		if size > 1 {
-			d.events = append(d.events, vt.Key{Code: char, Text: string(char)})
-		}
-		return size, true
-	}
 	if !expired && unfinished(data) {
 		return 0, false
 	}
-	n, event := d.decoder.Decode(data)
-	if _, unknown := event.(uv.UnknownEvent); unknown && data[0] == ansi.ESC && data[1] != '[' {
-		n, event = 2, uv.KeyPressEvent{Code: rune(data[1]), Mod: uv.ModAlt}
+	n, event := d.parse(data)
+	if event != nil {
+		d.events = append(d.events, event)
 	}
-	d.add(event)
 	return max(n, 1), true
 }
 
-// unfinished reports whether data starts with an escape sequence that has not ended.
+func (d *Decoder) parse(data []byte) (int, Event) {
+	escaped := data[0] == ansi.ESC && len(data) > 1
+	switch {
+	case data[0] >= utf8.RuneSelf:
+		return character(data, 0)
+	case escaped && data[1] >= utf8.RuneSelf:
+		n, event := character(data[1:], vt.Alt)
+		return n + 1, event
+	case escaped && loneEscape(data):
+		return 1, vt.Key{Code: vt.KeyEscape}
+	}
+	n, event := d.decoder.Decode(data)
+	_, unknown := event.(uv.UnknownEvent)
+	switch {
+	case !escaped:
+	case unknown && data[1] != '[':
+		return 2, tidyKey(vt.Key{Code: rune(data[1]), Mods: vt.Alt})
+	case n > 2 && data[1] == '[' && data[n-1] == 'u':
+		return n, kittyKey(string(data[2 : n-1]))
+	case n > 2 && data[1] == ']':
+		return n, colorReply(string(data[2:n]))
+	}
+	return n, d.convert(event)
+}
+
+// character reads one beyond ASCII: the library would take stray bytes for C1 controls.
+func character(data []byte, mods vt.Mods) (int, Event) {
+	char, size := utf8.DecodeRune(data)
+	switch {
+	case size == 1:
+		return 1, nil
+	case mods != 0:
+		return size, tidyKey(vt.Key{Code: char, Mods: mods})
+	}
+	return size, tidyKey(vt.Key{Code: char, Text: string(char)})
+}
+
+// loneEscape reports whether the ESC that data starts with is a key of its own
+// before another ESC. The library would fold any number of them into one Alt.
+func loneEscape(data []byte) bool {
+	return len(data) > 2 && data[1] == ansi.ESC && data[2] != '[' && data[2] != 'O'
+}
+
+// unfinished reports whether data starts with a character or an escape sequence that has not ended.
 func unfinished(data []byte) bool {
 	const longestReply = 4096
 	if data[0] != ansi.ESC || len(data) > longestReply {
-		return false
+		return !utf8.FullRune(data)
 	} else if len(data) == 1 {
 		return true
 	}
@@ -193,54 +224,64 @@ func unfinished(data []byte) bool {
 		end := bytes.IndexAny(body, "\a\x1b")
 		return end < 0 || end == len(body)-1 && body[end] == ansi.ESC
 	case ansi.ESC:
-		return unfinished(data[1:])
+		return !loneEscape(data) && unfinished(data[1:])
 	}
 	return !utf8.FullRune(data[1:])
 }
 
-func (d *Decoder) add(event uv.Event) {
-	var converted Event
+func (d *Decoder) convert(event uv.Event) Event {
 	switch e := event.(type) {
 	case uv.MultiEvent:
-		d.add(e[0]) // a modified F3, which looks like a cursor report that we never ask for
+		if len(e) > 0 {
+			return d.convert(e[0]) // a modified F3, which looks like a cursor report that we never ask for
+		}
 	case uv.KeyPressEvent:
-		converted = convertKey(uv.Key(e), vt.Press)
+		return convertKey(uv.Key(e), vt.Press)
 	case uv.KeyReleaseEvent:
-		converted = convertKey(uv.Key(e), vt.Release)
+		return convertKey(uv.Key(e), vt.Release)
 	case uv.MouseClickEvent, uv.MouseWheelEvent:
-		converted = convertMouse(e.(uv.MouseEvent).Mouse(), vt.MousePress)
+		return convertMouse(e.(uv.MouseEvent).Mouse(), vt.MousePress)
 	case uv.MouseReleaseEvent:
-		converted = convertMouse(e.Mouse(), vt.MouseRelease)
+		return convertMouse(e.Mouse(), vt.MouseRelease)
 	case uv.MouseMotionEvent:
-		converted = convertMouse(e.Mouse(), vt.MouseMove)
+		return convertMouse(e.Mouse(), vt.MouseMove)
 	case uv.PasteStartEvent:
 		d.pasting = true
 	case uv.FocusEvent, uv.BlurEvent:
-		converted = Focus(e == uv.FocusEvent{})
+		return Focus(e == uv.FocusEvent{})
 	case uv.DarkColorSchemeEvent, uv.LightColorSchemeEvent:
-		converted = SchemeChanged{}
+		return SchemeChanged{}
 	case uv.ModeReportEvent:
 		if e.Mode.Mode() == 2026 && (e.Value == ansi.ModeSet || e.Value == ansi.ModeReset) {
-			converted = Synchronizes{}
-		}
-	case uv.ForegroundColorEvent:
-		converted = colorEvent(vt.Foreground, e.String())
-	case uv.BackgroundColorEvent:
-		converted = colorEvent(vt.Background, e.String())
-	case uv.UnknownOscEvent:
-		if reply, ok := strings.CutPrefix(strings.TrimRight(string(e), "\a\x1b\\"), "\x1b]4;"); ok {
-			number, spec, _ := strings.Cut(reply, ";")
-			if entry, err := strconv.ParseUint(number, 10, 8); err == nil {
-				converted = colorEvent(int(entry), spec)
-			}
+			return Synchronizes{}
 		}
 	}
-	if converted != nil {
-		d.events = append(d.events, converted)
-	}
+	return nil
 }
 
-func colorEvent(entry int, spec string) Event {
+// colorReply reads the body of an OSC, if it answers AskColors.
+func colorReply(body string) Event {
+	command, spec, _ := strings.Cut(strings.TrimRight(body, "\a\x1b\\"), ";")
+	var entry int
+	switch command {
+	case "10":
+		entry = vt.Foreground
+	case "11":
+		entry = vt.Background
+	case "4":
+		var number string
+		number, spec, _ = strings.Cut(spec, ";")
+		index, err := strconv.ParseUint(number, 10, 8)
+		if err != nil {
+			return nil
+		}
+		entry = int(index)
+	default:
+		return nil
+	}
+	if channels, ok := strings.CutPrefix(spec, "rgba:"); ok { // from a translucent terminal
+		spec = "rgb:" + channels[:max(0, strings.LastIndexByte(channels, '/'))]
+	}
 	if rgb, ok := vt.ParseRGB(spec); ok {
 		return Color{entry, rgb}
 	}

@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	uv "github.com/charmbracelet/ultraviolet"
 
@@ -14,17 +15,12 @@ import (
 var keyRuns = map[rune][]rune{
 	vt.KeyInsert: {
 		uv.KeyInsert, uv.KeyDelete, uv.KeyLeft, uv.KeyRight, uv.KeyUp, uv.KeyDown, uv.KeyPgUp, uv.KeyPgDown,
-		uv.KeyHome, uv.KeyEnd, uv.KeyCapsLock, uv.KeyScrollLock, uv.KeyNumLock, uv.KeyPrintScreen, uv.KeyPause, uv.KeyMenu,
+		uv.KeyHome, uv.KeyEnd,
 	},
 	vt.KeyPad0 + 10: {
 		uv.KeyKpDecimal, uv.KeyKpDivide, uv.KeyKpMultiply, uv.KeyKpMinus, uv.KeyKpPlus, uv.KeyKpEnter, uv.KeyKpEqual, uv.KeyKpSep,
 		uv.KeyKpLeft, uv.KeyKpRight, uv.KeyKpUp, uv.KeyKpDown, uv.KeyKpPgUp, uv.KeyKpPgDown, uv.KeyKpHome, uv.KeyKpEnd,
 		uv.KeyKpInsert, uv.KeyKpDelete, uv.KeyKpBegin,
-		uv.KeyMediaPlay, uv.KeyMediaPause, uv.KeyMediaPlayPause, uv.KeyMediaReverse, uv.KeyMediaStop, uv.KeyMediaFastForward,
-		uv.KeyMediaRewind, uv.KeyMediaNext, uv.KeyMediaPrev, uv.KeyMediaRecord, uv.KeyLowerVol, uv.KeyRaiseVol, uv.KeyMute,
-		uv.KeyLeftShift, uv.KeyLeftCtrl, uv.KeyLeftAlt, uv.KeyLeftSuper, uv.KeyLeftHyper, uv.KeyLeftMeta,
-		uv.KeyRightShift, uv.KeyRightCtrl, uv.KeyRightAlt, uv.KeyRightSuper, uv.KeyRightHyper, uv.KeyRightMeta,
-		uv.KeyIsoLevel3Shift, uv.KeyIsoLevel5Shift,
 	},
 	vt.KeyHome:     {uv.KeyFind, uv.KeySelect}, // as tmux and the Linux console send Home and End
 	vt.KeyPadBegin: {uv.KeyBegin},
@@ -63,16 +59,16 @@ func convertKey(k uv.Key, action vt.KeyAction) Event {
 	if k.IsRepeat {
 		key.Action = vt.Repeat
 	}
-	if key.Base != 0 && key.Shifted == key.Base {
-		// The library overwrites the shifted key, and the text, with the base key.
-		if key.Shifted = 0; key.Text == string(key.Base) {
-			key.Text = string(key.Char())
-		}
-	}
+	return tidyKey(key)
+}
+
+// tidyKey returns a key in the one form that the window knows, or nil if it is none.
+func tidyKey(key vt.Key) Event {
+	key.Text = printable(key.Text)
 	if lower := unicode.ToLower(key.Code); lower != key.Code { // as modifyOtherKeys reports capitals
 		key.Code, key.Shifted, key.Mods = lower, key.Code, key.Mods|vt.Shift
 	}
-	if key.Code == 0 && key.Text == "" {
+	if key.Code == 0 && key.Text == "" || !utf8.ValidRune(key.Code) || !utf8.ValidRune(key.Shifted) || !utf8.ValidRune(key.Base) {
 		return nil
 	}
 	return key
@@ -88,5 +84,5 @@ func convertMouse(m uv.Mouse, action vt.MouseAction) vt.Mouse {
 	case m.Button >= uv.MouseLeft:
 		button = n - vt.Button(uv.MouseLeft)
 	}
-	return vt.Mouse{X: m.X, Y: m.Y, Button: button, Action: action, Mods: convertMods(m.Mod)}
+	return vt.Mouse{X: max(0, m.X), Y: max(0, m.Y), Button: button, Action: action, Mods: convertMods(m.Mod)}
 }

@@ -158,12 +158,11 @@ func (t *Terminal) extendedCSI(final byte) {
 		}
 	case [3]byte{'?', 0, 's'}:
 		for _, number := range p.all() {
-			mode := privateModes[int(number)]
-			t.savedModes.set(mode, t.modes&mode != 0)
+			t.savePrivateMode(int(number))
 		}
 	case [3]byte{'?', 0, 'r'}:
 		for _, number := range p.all() {
-			t.setPrivateMode(int(number), t.savedModes&privateModes[int(number)] != 0)
+			t.restorePrivateMode(int(number))
 		}
 	case [3]byte{'?', 0, 'J'}:
 		t.eraseDisplay(first, t.eraseUnprotected)

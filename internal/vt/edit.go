@@ -16,8 +16,8 @@ func (t *Terminal) clearRow(row *Row) {
 type eraser func(row *Row, from, to int)
 
 func (t *Terminal) erase(row *Row, from, to int) {
-	if to == t.cols && row.Flags&Wrapped != 0 {
-		row.Flags, row.stamp = row.Flags&^Wrapped, 0
+	if to == t.cols {
+		row.unwrap()
 	}
 	switch blank := t.blank(); {
 	case blank.bg != 0 || to < row.Len():
@@ -58,12 +58,18 @@ func (t *Terminal) eraseDisplay(part int, erase eraser) {
 	rows := t.screen.rows
 	switch part {
 	case 0:
+		if t.cur.x == 0 && t.cur.y == 0 {
+			t.endLineAbove(0)
+		}
 		t.eraseLine(0, erase)
+		t.endLineAbove(t.cur.y + 1)
 		rows = rows[t.cur.y+1:]
 	case 1:
+		t.endLineAbove(0)
 		t.eraseLine(1, erase)
 		rows = rows[:t.cur.y]
 	case 2:
+		t.endLineAbove(0)
 	case 3:
 		t.history.clear()
 		return
@@ -73,6 +79,16 @@ func (t *Terminal) eraseDisplay(part int, erase eraser) {
 	for _, row := range rows {
 		erase(row, 0, t.cols)
 		row.Flags, row.stamp = 0, 0
+	}
+}
+
+// endLineAbove is for when row y is replaced: a rewrap must not join the text
+// above to a stranger.
+func (t *Terminal) endLineAbove(y int) {
+	if y > 0 {
+		t.screen.rows[y-1].unwrap()
+	} else if t.screen == &t.primary {
+		t.history.endLine()
 	}
 }
 
@@ -129,6 +145,8 @@ func (t *Terminal) scrollRegionUp(n int) {
 		for _, row := range t.screen.rows[:min(n, t.bottom)] {
 			t.history.push(row)
 		}
+	} else {
+		t.endLineAbove(t.top)
 	}
 	t.scrollUp(t.top, n)
 }
@@ -150,6 +168,8 @@ func (t *Terminal) scrollDown(top, n int) {
 		t.clearRow(row)
 	}
 	rotate(rows, kept)
+	t.endLineAbove(top)
+	t.endLineAbove(t.bottom)
 }
 
 // rotate moves the first n rows to the end.
@@ -167,6 +187,7 @@ func rotate(rows []*Row, n int) {
 // shiftLines is IL and DL, which act only inside the scroll region.
 func (t *Terminal) shiftLines(n int, scroll func(top, n int)) {
 	if t.cur.y >= t.top && t.cur.y < t.bottom {
+		t.endLineAbove(t.cur.y)
 		scroll(t.cur.y, n)
 		t.moveTo(0, t.cur.y)
 	}

@@ -41,15 +41,16 @@ type history struct {
 	archive Archive
 	limit   int
 	sealed  []chunk
-	open    chunk
+	open    chunk // holds the newest row, if there is one
+	newest  int   // where that row starts in it
 	base    int64 // the first line of the first chunk
 	first   int64 // the oldest line that is kept
 	end     int64 // the line after the newest
 }
 
 func (h *history) append(r *Row) {
+	h.admit(len(r.cells), r.Flags)
 	h.open.data = r.Pack(h.open.data)
-	h.added(len(r.cells), r.Flags)
 }
 
 // push appends a row and lets the oldest go.
@@ -65,14 +66,22 @@ func (h *history) push(r *Row) {
 	}
 }
 
-// added accounts for a row that has been appended to the open chunk.
-func (h *history) added(width int, flags RowFlags) {
+// admit accounts for a row that the caller then appends to the open chunk.
+func (h *history) admit(width int, flags RowFlags) {
+	if len(h.open.data) >= chunkBytes {
+		h.seal()
+	}
+	h.newest = len(h.open.data)
 	h.end++
 	h.open.rows++
 	h.open.widest = max(h.open.widest, width)
 	h.open.wrapped = h.open.wrapped || flags&Wrapped != 0
-	if len(h.open.data) >= chunkBytes {
-		h.seal()
+}
+
+// endLine keeps the newest row from going on in the screen's first.
+func (h *history) endLine() {
+	if h.open.rows > 0 {
+		packed(h.open.data[h.newest:]).unwrap()
 	}
 }
 
@@ -188,7 +197,7 @@ func (h *history) lines(from, to int64) iter.Seq2[int64, packed] {
 func (h *history) truncate(end int64) {
 	l := loaders.Get().(*loader)
 	defer loaders.Put(l)
-	for h.end-int64(h.open.rows) > end {
+	for len(h.sealed) > 0 && h.end-int64(h.open.rows) >= end {
 		last := h.sealed[len(h.sealed)-1]
 		h.sealed, h.end = h.sealed[:len(h.sealed)-1], h.end-int64(h.open.rows)
 		h.open = chunk{rows: last.rows, widest: last.widest, wrapped: last.wrapped, data: append(h.open.data[:0], l.load(h, last)...)}
@@ -197,6 +206,7 @@ func (h *history) truncate(end int64) {
 	h.open.rows -= int(h.end - end)
 	size := 0
 	for range h.open.rows {
+		h.newest = size
 		size += packed(h.open.data[size:]).size()
 	}
 	h.open.data, h.end = h.open.data[:size], end

@@ -52,6 +52,9 @@ func appendKittyKey(dst []byte, k Key, flags KeyboardFlags) []byte {
 		k.Action = Press
 	}
 	if k.Code == 0 || k.Text != "" && utf8.RuneCountInString(k.Text) > 1 && flags&KeyboardText == 0 {
+		if k.Action == Release {
+			return dst
+		}
 		return append(dst, k.Text...) // from an input method, not from one key
 	}
 	if flags&KeyboardAllKeys == 0 {

@@ -1,5 +1,7 @@
 package vt
 
+import "slices"
+
 // Mode is a set of the modes that are simply on or off.
 type Mode uint32
 
@@ -31,6 +33,28 @@ var (
 		1007: modeAlternateScroll, 2004: modeBracketedPaste, 2026: modeSync, 2031: modeSchemeReports,
 	}
 )
+
+// compoundModes are the private modes that are more than a bit of a Mode.
+var compoundModes = []int{6, 9, 1000, 1002, 1003, mouseUTF8, mouseSGR, mouseURXVT, mousePixels, 47, 1047, 1049}
+
+// savedBit is where XTSAVE keeps a private mode.
+func savedBit(number int) Mode {
+	if i := slices.Index(compoundModes, number); i >= 0 {
+		return 1 << (31 - i)
+	}
+	return privateModes[number]
+}
+
+func (t *Terminal) savePrivateMode(number int) {
+	on, _ := t.privateMode(number)
+	t.savedModes.set(savedBit(number), on)
+}
+
+func (t *Terminal) restorePrivateMode(number int) {
+	if on, _ := t.privateMode(number); on != (t.savedModes&savedBit(number) != 0) {
+		t.setPrivateMode(number, !on)
+	}
+}
 
 func (m *Mode) set(mode Mode, on bool) {
 	if *m &^= mode; on {

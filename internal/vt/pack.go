@@ -140,6 +140,7 @@ type packed []byte
 func (p packed) size() int       { return packHeader + int(le.Uint32(p)&0xffffff) }
 func (p packed) width() int      { return int(le.Uint16(p[3:]) & (1<<flagsShift - 1)) }
 func (p packed) flags() RowFlags { return RowFlags(p[4] >> (flagsShift - 8)) }
+func (p packed) unwrap()         { p[4] &^= byte(Wrapped) << (flagsShift - 8) }
 
 var errBadRow = errors.New("malformed packed row")
 

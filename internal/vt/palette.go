@@ -127,9 +127,7 @@ func (t *Terminal) reportScheme() {
 // to 12, where each further colour is for the next number.
 func (t *Terminal) setOrReportColors(command string, args []string, terminator string) {
 	number, _ := strconv.Atoi(command)
-	overrides := Overrides{}
-	maps.Copy(overrides, t.overrides)
-	t.overrides = overrides
+	copied := false
 	for ; len(args) > 0 && number <= 12; args = args[1:] {
 		entry, name := Foreground+number-10, strconv.Itoa(number)
 		if number == 4 {
@@ -142,7 +140,12 @@ func (t *Terminal) setOrReportColors(command string, args []string, terminator s
 			number++
 		}
 		if c, ok := ParseRGB(args[0]); ok {
-			overrides[entry] = c
+			if !copied {
+				changed := make(Overrides, len(t.overrides)+1)
+				maps.Copy(changed, t.overrides)
+				t.overrides, copied = changed, true
+			}
+			t.overrides[entry] = c
 		} else if args[0] == "?" {
 			p := t.color(entry).parts()
 			t.replyf("\x1b]%s;rgb:%04x/%04x/%04x%s", name, p[0]*0x101, p[1]*0x101, p[2]*0x101, terminator)

@@ -19,6 +19,13 @@ type Picture struct {
 	Keyboard         KeyboardFlags
 }
 
+// possible reports whether a terminal could show the picture.
+func (p *Picture) possible() bool {
+	return p.CursorX >= 0 && p.CursorX < p.Cols && p.Cols <= MaxCols &&
+		p.CursorY >= 0 && p.CursorY < p.Rows && p.Rows <= MaxRows &&
+		p.First >= 0 && p.First <= p.Top && p.Top < 1<<62 && p.CursorShape <= maxCursorShape
+}
+
 type heldFrame struct {
 	Picture
 	rows []*Row
@@ -58,7 +65,7 @@ func (t *Terminal) Lines(from, to int64) iter.Seq2[int64, *Row] {
 			var row Row
 			for line, data := range t.history.lines(from, min(to, p.Top)) {
 				mustUnpack(&row, data)
-				row.stamp = 1<<63 | t.epoch<<40 ^ uint64(line)
+				row.stamp = 1<<63 | uint64(row.Flags&Wrapped)<<62 ^ t.epoch<<40 ^ uint64(line)
 				if !yield(line, &row) {
 					return
 				}

@@ -211,7 +211,9 @@ func (t *Terminal) join(char rune) bool {
 	if width == 1 && t.cols > 1 && displaywidth.String(cluster) == 2 {
 		// As with U+FE0F, the cluster has grown, perhaps past the end of the row.
 		if x+2 <= t.cols || t.modes&modeAutoWrap != 0 {
-			t.cur.x, t.cur.wrapNext = x, false
+			if t.cur.x, t.cur.wrapNext = x, false; t.modes&modeInsert != 0 {
+				t.deleteCells(1) // it is inserted again, whole
+			}
 			t.makeRoom(2)
 			row, x, width = t.row(), t.cur.x, 2
 			t.advance(2)
@@ -240,9 +242,29 @@ func (t *Terminal) translate(b byte) rune {
 
 // repeat is REP. More than a screenful could only be meant to stall us.
 func (t *Terminal) repeat(n int) {
-	if t.lastChar != 0 {
-		for range min(n, t.cols*t.rows) {
-			t.printRune(t.lastChar)
+	char, class := t.lastChar, classOf(t.lastChar)
+	width := int(class & widthMask)
+	if width == 0 {
+		return
+	}
+	for n = min(n, t.cols*t.rows); n > 0; n-- {
+		// The first in each row wraps or joins as any character does. The rest are plain copies.
+		t.printRune(char)
+		copies := min(n-1, (t.cols-t.cur.x)/width)
+		if t.cur.wrapNext || copies == 0 || class&joiner != 0 || t.afterJoiner() {
+			continue
 		}
+		if t.modes&modeInsert != 0 {
+			t.insertCells(copies * width)
+		}
+		row := t.row()
+		code := uint32(char) | uint32(width-1)*wideBit | t.extraBits(row)
+		cells := row.open(t.cur.x, copies*width)
+		for x := 0; x < len(cells); x += width {
+			cells[x+width-1] = Cell{tailCode, t.cur.pen}
+			cells[x] = Cell{code, t.cur.pen}
+		}
+		t.advance(len(cells))
+		n -= copies
 	}
 }

@@ -5,7 +5,7 @@ import "slices"
 // Resize changes the size. The primary screen and the scrollback are
 // rewrapped; the alternate screen is cropped, as its program will redraw it.
 func (t *Terminal) Resize(cols, rows int) {
-	if cols == t.cols && rows == t.rows {
+	if cols, rows = clampSize(cols, rows); cols == t.cols && rows == t.rows {
 		return
 	}
 	t.EndFrame()
@@ -57,7 +57,7 @@ func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 		h.append(row)
 	}
 	if cols != t.cols {
-		h.rewrap(max(cols, 2), pins) // a wide character must fit
+		h.rewrap(cols, pins)
 	}
 
 	top := max(h.first, h.end-int64(rows))
@@ -115,8 +115,8 @@ func (h *history) rewrap(cols int, pins []pin) {
 
 func (w *rewrapper) add(line int64, row packed) {
 	if !w.midLine && row.flags()&Wrapped == 0 && row.width() <= w.cols && line < w.from[0].line {
+		w.into.admit(row.width(), row.flags())
 		w.into.open.data = append(w.into.open.data, row...)
-		w.into.added(row.width(), row.flags())
 		return
 	}
 	in, out := &w.in, &w.out
@@ -131,12 +131,14 @@ func (w *rewrapper) add(line int64, row packed) {
 		}
 	}
 	for x := 0; ; {
-		n := min(in.Len()-x, w.cols-out.Len())
+		n := clamp(w.cols-out.Len(), 0, in.Len()-x)
 		if in.Cell(x+n).code == tailCode {
-			n--
+			if n--; n == 0 && out.Len() == 0 {
+				n = 2 // one column cannot show a wide character, but the scrollback keeps it
+			}
 		}
 		last := x+n >= needed
-		if x == 0 {
+		if x == 0 && (n > 0 || last) {
 			out.Flags |= in.Flags &^ Wrapped
 		}
 		for i, p := range w.from {

@@ -150,6 +150,12 @@ func (r *Row) Set(src *Row) {
 	r.stamp, r.Flags = src.stamp, src.Flags
 }
 
+func (r *Row) unwrap() {
+	if r.Flags&Wrapped != 0 {
+		r.Flags, r.stamp = r.Flags&^Wrapped, 0
+	}
+}
+
 // open returns n cells from column x, all of which the caller must overwrite.
 func (r *Row) open(x, n int) []Cell {
 	r.stamp = 0

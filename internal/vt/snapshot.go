@@ -66,7 +66,7 @@ func ReadPicture(src []byte) (p Picture, overrides Overrides, rest []byte, err e
 	c := codec{data: src, reading: true}
 	p.code(&c)
 	c.overrides(&overrides)
-	if p.Cols < 1 || p.Cols > MaxCols || p.Rows < 1 || p.Rows > MaxRows || p.CursorShape > maxCursorShape {
+	if !p.possible() {
 		c.fail(errors.New("the screen's size or cursor is out of range"))
 	}
 	return p, overrides, c.data, c.err
@@ -168,6 +168,7 @@ func (h *history) code(c *codec) {
 		c.bytes(&k.data)
 	}
 	numbers(c, &h.base, &h.first, &h.end)
+	number(c, &h.newest)
 	list(c, &h.sealed, visit)
 	visit(&h.open)
 }

@@ -78,11 +78,14 @@ type Terminal struct {
 
 // New returns a blank terminal.
 func New(cols, rows int, options Options) *Terminal {
+	cols, rows = clampSize(cols, rows)
 	t := &Terminal{cols: cols, rows: rows, theme: cmp.Or(options.Theme, &DefaultPalette)}
 	t.history = history{limit: options.Scrollback, archive: options.Archive}
 	t.reset()
 	return t
 }
+
+func clampSize(cols, rows int) (int, int) { return clamp(cols, 1, MaxCols), clamp(rows, 1, MaxRows) }
 
 // Size returns the number of columns and rows.
 func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
@@ -95,7 +98,7 @@ func (t *Terminal) reset() {
 	t.tabStops = nil
 	t.extendTabStops()
 	t.overrides = nil
-	t.savedModes = 0
+	t.savedModes = defaultModes
 	t.ResetModes()
 }
 
