@@ -9,10 +9,6 @@ import (
 	"roost/internal/wire"
 )
 
-// holdScript runs its arguments, then a shell. The trap lets it outlive a
-// Ctrl+C, and the subshell a command that is missing or names a builtin.
-const holdScript = `trap : INT QUIT; (exec "$@"); exec "${SHELL:-/bin/sh}" -i`
-
 // newTab is what `open` and `tab open` have in common.
 type newTab struct {
 	params                  wire.TabOpenParams
@@ -41,7 +37,7 @@ func (n *newTab) open(s *server, argv []string) (json.RawMessage, wire.Tab, erro
 	params := n.params
 	params.Argv = argv
 	if n.hold && len(argv) > 0 {
-		params.Argv = append([]string{"/bin/sh", "-c", holdScript, "roostctl"}, argv...)
+		params.Argv = wire.Held(argv)
 	}
 	params.Activate = when(n.noActivate, false)
 	raw, err := wire.TabOpen.CallRaw(s, params)

@@ -40,6 +40,7 @@ const (
 	KindPaste Kind = 23 // a tab, then text
 	KindFocus Kind = 24 // one byte: 1 if the host terminal has focus
 	KindAck   Kind = 25 // a tab, whose Frame asked for this
+	KindUsed  Kind = 26 // empty: the person has done something in the window itself
 )
 
 const (

@@ -22,6 +22,9 @@ const (
 	// ungated handlers open and close no tab, or wait for those that do.
 	ungated traits = 1 << iota
 	testOnly
+	needsWindow
+	// slow handlers may wait, so a window's stream does not wait for them.
+	slow
 )
 
 type handler struct {
@@ -41,7 +44,6 @@ func init() {
 	handle(wire.SessionSetSSHAgent, (*Session).setSSHAgent, 0)
 	handle(wire.EventsSubscribe, (*Session).subscribe, ungated)
 	handle(wire.WindowAttach, (*Session).attach, ungated)
-	handle(wire.AppActivate, func(*Session, *call, wire.Empty) (wire.Empty, error) { return wire.Empty{}, nil }, ungated)
 
 	handle(wire.ProjectCreate, (*Session).createProject, 0)
 	handle(wire.ProjectEnsure, (*Session).ensureProject, 0)
@@ -56,6 +58,17 @@ func init() {
 	handle(wire.TabSetTitle, (*Session).setTitle, 0)
 	handle(wire.TabReorder, (*Session).reorderTabs, 0)
 
+	handle(wire.PaneList, (*Session).listPanes, ungated)
+	handle(wire.PaneSplit, (*Session).splitPane, 0)
+	handle(wire.PaneClose, (*Session).closePane, 0)
+	handle(wire.PaneSwap, (*Session).swapPanes, 0)
+	handle(wire.PaneZoom, (*Session).zoomPane, 0)
+	handle(wire.PaneSetRatio, (*Session).setRatio, 0)
+	handle(wire.PaneEqualize, (*Session).equalizePanes, 0)
+
+	handle(wire.TabReadText, (*Session).readText, ungated)
+	handle(wire.TabLocate, (*Session).locate, ungated)
+	handle(wire.TabGit, (*Session).gitStatus, ungated|slow)
 	handle(wire.TabWrite, (*Session).writeTab, 0)
 	handle(wire.TabResize, (*Session).resizeTab, 0)
 	handle(wire.TabDump, (*Session).dumpTab, ungated)
@@ -68,6 +81,27 @@ func init() {
 	handle(wire.TabSetHookActive, (*Session).setHookActive, 0)
 	handle(wire.NotificationCreate, (*Session).createNotification, 0)
 	handle(wire.TabClearNotification, (*Session).clearNotification, 0)
+
+	handle(wire.AppActivate, (*Session).activate, ungated|slow)
+	forward(wire.AppScreenshot)
+	forward(wire.AppRenderStats)
+	forward(wire.AppSidebarDump)
+	forward(wire.AppWindowMetrics)
+	forward(wire.AppNoticeDump)
+	forward(wire.AppSelectedTabID)
+	forward(wire.AppTerminalFocused)
+	forward(wire.AppCursorShape)
+	forward(wire.PaletteOpen)
+	forward(wire.PaletteShow)
+	forward(wire.PaletteQuery)
+	forward(wire.PaletteActivate)
+	forward(wire.PaletteDismiss)
+	forward(wire.PalettePresent)
+	forward(wire.SelectionSet)
+	forward(wire.SelectionClear)
+	forward(wire.SelectionDump)
+	forward(wire.ClipboardDump)
+	forward(wire.ClipboardWrite)
 }
 
 func handle[P, R any](op wire.Op[P, R], do func(*Session, *call, P) (R, error), traits traits) {

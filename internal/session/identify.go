@@ -15,7 +15,8 @@ import (
 // ops lists what would be served now.
 func (s *Session) ops() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(handlers)), func(op string) bool {
-		return handlers[op].traits&testOnly != 0 && !s.testMode
+		traits := handlers[op].traits
+		return traits&testOnly != 0 && !s.testMode || traits&needsWindow != 0 && len(s.windows) == 0
 	})
 }
 

@@ -45,6 +45,7 @@ func (s *Session) serveWindow(w *window, input io.Reader) {
 		stream.show(nil)
 	}
 	s.detach(w)
+	w.asked.Abandon()
 }
 
 func (w *windowStream) handle(kind frame.Kind, body []byte) error {
@@ -61,13 +62,28 @@ func (w *windowStream) handle(kind frame.Kind, body []byte) error {
 		w.setFocus(slices.Equal(body, []byte{1}))
 	case frame.KindRequest:
 		request, err := wire.ParseRequest(body)
-		var result json.RawMessage
-		if err == nil {
-			result, err = w.dispatch(&call{id: request.ID, socket: w.window.socket, window: w.window}, request)
+		if err != nil {
+			return err
+		} else if handlers[request.Op].traits&slow != 0 {
+			go w.answer(request)
+		} else {
+			w.answer(request)
 		}
-		w.window.out.send(frame.Message(frame.KindResponse, respond(request.ID, result, err)))
+	case frame.KindResponse:
+		var response wire.Response
+		if err := json.Unmarshal(body, &response); err != nil {
+			return err
+		}
+		w.window.asked.Deliver(response)
+	case frame.KindUsed:
+		w.used()
 	}
 	return nil
+}
+
+func (w *windowStream) answer(request wire.Request) {
+	result, err := w.dispatch(&call{id: request.ID, socket: w.window.socket, window: w.window}, request)
+	w.window.out.send(frame.Message(frame.KindResponse, respond(request.ID, result, err)))
 }
 
 func (w *windowStream) forTab(kind frame.Kind, body []byte) error {

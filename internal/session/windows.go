@@ -20,6 +20,7 @@ type window struct {
 	selected    wire.ID
 	// focused stays false for a terminal that never reports focus.
 	focused bool
+	asked   frame.Calls // has a lock of its own
 }
 
 func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error) {

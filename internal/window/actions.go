@@ -3,51 +3,112 @@ package window
 import (
 	"fmt"
 	"slices"
+
+	"roost/internal/config"
+	"roost/internal/wire"
 )
 
 // action is something that a person can do, by key, palette or menu.
 type action struct {
 	id, title string
-	keys      []string // the defaults
+	keys      []string // the defaults; the last is the one shown
 	run       func(*Window)
+	// family names the one line of the leader's help that it shares with its like.
+	family string
+	// repeats means that its key works again, for a moment, without the leader.
+	repeats bool
 }
 
 // actions is filled in init, as some of them read it.
 var actions []action
 
-func leader(keys ...string) []string {
-	for i := range keys {
-		keys[i] = "leader " + keys[i]
-	}
-	return keys
-}
-
 func init() {
-	actions = []action{
-		{"new_tab", "New tab", leader("c", "t"), (*Window).newTab},
-		{"close_tab", "Close tab", leader("w"), func(w *Window) { w.closeTab(w.selected) }},
-		{"rename_tab", "Rename tab", leader("r"), func(w *Window) { w.renameTab(w.selected) }},
-		{"cycle_tab_prev", "Previous tab", leader("["), func(w *Window) { w.cycleTab(-1) }},
-		{"cycle_tab_next", "Next tab", leader("]"), func(w *Window) { w.cycleTab(1) }},
-		{"new_project", "New project", leader("n"), (*Window).newProject},
-		{"close_project", "Close project", leader("W"), func(w *Window) { w.closeProject(w.project()) }},
-		{"rename_project", "Rename project", leader("R"), func(w *Window) { w.renameProject(w.project()) }},
-		{"cycle_project_prev", "Previous project", leader("("), func(w *Window) { w.cycleProject(-1) }},
-		{"cycle_project_next", "Next project", leader(")"), func(w *Window) { w.cycleProject(1) }},
-		{"jump_to_unread", "Next that needs you", leader("u"), (*Window).jumpToUnread},
-		{"toggle_sidebar", "Toggle sidebar", leader("b"), func(w *Window) { w.sidebar.toggled = !w.sidebar.toggled }},
-		{"toggle_sidebar_agents", "Toggle agent rows", leader("A"), func(w *Window) { w.sidebar.showAgents = !w.sidebar.showAgents }},
-		{"scroll_page_up", "Scroll up a page", []string{"shift+pageup"}, func(w *Window) { w.scrollPages(-1) }},
-		{"scroll_page_down", "Scroll down a page", []string{"shift+pagedown"}, func(w *Window) { w.scrollPages(1) }},
-		{"detach", "Detach", leader("d"), func(w *Window) { w.end(farewellDetached, nil) }},
-		{"upgrade_session", "Upgrade the session", nil, (*Window).upgradeSession},
+	// add defines an action whose keys follow the leader.
+	add := func(id, title string, run func(*Window), keys ...string) *action {
+		a := action{id: id, title: title, run: run}
+		for _, key := range keys {
+			a.keys = append(a.keys, "leader "+key)
+		}
+		actions = append(actions, a)
+		return &actions[len(actions)-1]
+	}
+	// pair defines an action that goes back, and one that goes on.
+	pair := func(family string, ids, titles, keys [2]string, repeats bool, step func(*Window, int)) {
+		for i, by := range []int{-1, 1} {
+			a := add(ids[i], titles[i], func(w *Window) { step(w, by) }, keys[i])
+			a.family, a.repeats = family, repeats
+		}
+	}
+	type two = [2]string
+
+	add("command_palette", "Command palette", (*Window).openCommands, "p")
+	add("jump_to_unread", "Next that needs you", (*Window).jumpToUnread, "u")
+	add("agent_palette", "Agents", (*Window).openAgents, "o")
+	add("view_notifications", "Notifications", (*Window).openNotifications, "i")
+	add("command_launcher", "Launcher", (*Window).openLauncher, "T")
+	add("custom_palette", "Providers", (*Window).openProviders, "e")
+	add("detach", "Detach", func(w *Window) { w.end(farewellDetached, nil) }, "d")
+
+	add("new_tab", "New tab", (*Window).newTab, "t")
+	add("close_tab", "Close tab", func(w *Window) { w.closeTab(w.selected) }, "w")
+	add("rename_tab", "Rename tab", func(w *Window) { w.renameTab(w.selected) }, "r")
+	pair("Previous, next tab", two{"cycle_tab_prev", "cycle_tab_next"}, two{"Previous tab", "Next tab"}, two{"[", "]"}, false, (*Window).cycleTab)
+	pair("Move tab", two{"move_tab_left", "move_tab_right"}, two{"Move tab left", "Move tab right"}, two{"{", "}"}, true, (*Window).shiftTab)
+
+	add("new_project", "New project", (*Window).newProject, "n")
+	add("close_project", "Close project", func(w *Window) { w.closeProject(w.project()) }, "W")
+	add("rename_project", "Rename project", func(w *Window) { w.renameProject(w.project()) }, "R")
+	pair("Switch project", two{"cycle_project_prev", "cycle_project_next"}, two{"Previous project", "Next project"}, two{"(", ")"}, false,
+		(*Window).cycleProject)
+	pair("Move project", two{"move_project_up", "move_project_down"}, two{"Move project up", "Move project down"}, two{"<", ">"}, true,
+		func(w *Window, step int) { w.shiftProject(w.project(), step) })
+	add("toggle_sidebar", "Toggle sidebar", func(w *Window) { w.sidebar.toggled = !w.sidebar.toggled }, "b")
+	add("toggle_sidebar_agents", "Toggle agent rows", func(w *Window) { w.sidebar.showAgents = !w.sidebar.showAgents }, "A")
+
+	add("split_right", "Split right", func(w *Window) { w.split(wire.Right) }, "%", `\`, "|")
+	add("split_down", "Split down", func(w *Window) { w.split(wire.Down) }, `"`, "-")
+	add("split_left", "Split left", func(w *Window) { w.split(wire.Left) })
+	add("split_up", "Split up", func(w *Window) { w.split(wire.Up) })
+	add("close_pane", "Close pane", (*Window).closePane, "x")
+	add("zoom_pane", "Zoom pane", (*Window).toggleZoom, "z")
+	add("swap_pane", "Swap with next pane", (*Window).swapPane, "s")
+	add("equalize_panes", "Equalize panes", (*Window).equalizePanes, "=")
+	sides := []wire.Side{wire.Left, wire.Down, wire.Up, wire.Right}
+	for i, side := range sides {
+		name := string(side)
+		add("focus_pane_"+name, "Focus pane "+name, func(w *Window) { w.focusPane(side) }, name, "hjkl"[i:i+1]).family = "Focus pane"
+	}
+	for i, side := range sides {
+		name := string(side)
+		a := add("resize_pane_"+name, "Move divider "+name, func(w *Window) { w.resizePane(side) }, "shift+"+name, "HJKL"[i:i+1])
+		a.family, a.repeats = "Resize pane", true
+	}
+
+	add("search", "Search scrollback", (*Window).startSearch, "/")
+	add("copy_mode", "Copy mode", func(w *Window) { w.startCopyMode() }, "y")
+	add("copy", "Copy selection", (*Window).copySelection, "c")
+	add("paste", "Paste", func(w *Window) { w.pasteFrom(wire.ClipboardSystem) }, "v")
+	add("open_link", "Open a link", (*Window).openLinks, "f")
+	pair("Jump to prompt", two{"previous_prompt", "next_prompt"}, two{"Previous prompt", "Next prompt"}, two{",", "."}, true, (*Window).jumpToPrompt)
+	add("scroll_page_up", "Scroll up a page", func(w *Window) { w.scrollPages(-1) }).keys = []string{"shift+pageup"}
+	add("scroll_page_down", "Scroll down a page", func(w *Window) { w.scrollPages(1) }).keys = []string{"shift+pagedown"}
+
+	add("view_agents", "View agents", (*Window).openAgents)
+	add("clear_notifications", "Clear all notifications", (*Window).clearNotifications)
+	add("select_theme", "Select theme", (*Window).openThemes)
+	add("select_font", "Select the font of screenshots", (*Window).openFonts)
+	add("font_increase", "Larger font in screenshots", func(w *Window) { w.setFontSize(w.font.Size + 1) })
+	add("font_decrease", "Smaller font in screenshots", func(w *Window) { w.setFontSize(w.font.Size - 1) })
+	add("font_reset", "Reset the font size of screenshots", func(w *Window) { w.setFontSize(w.settings.FontSize) })
+	add("upgrade_session", "Upgrade the session", (*Window).upgradeSession)
+
+	for n := 1; n <= 9; n++ {
+		a := add(fmt.Sprint("switch_tab_", n), fmt.Sprint("Go to tab ", n), func(w *Window) { w.switchTab(n - 1) }, fmt.Sprint(n))
+		a.family, a.keys = "Go to tab", slices.Insert(a.keys, 0, fmt.Sprint("ctrl+", n))
 	}
 	for n := 1; n <= 9; n++ {
-		actions = append(actions,
-			action{fmt.Sprint("switch_tab_", n), fmt.Sprint("Go to tab ", n), []string{fmt.Sprint("ctrl+", n), fmt.Sprint("leader ", n)},
-				func(w *Window) { w.switchTab(n - 1) }},
-			action{fmt.Sprint("switch_project_", n), fmt.Sprint("Go to project ", n), []string{fmt.Sprint("alt+", n)},
-				func(w *Window) { w.switchProjectAt(n - 1) }})
+		a := add(fmt.Sprint("switch_project_", n), fmt.Sprint("Go to project ", n), func(w *Window) { w.switchProjectAt(n - 1) })
+		a.keys = []string{fmt.Sprint("alt+", n)}
 	}
 }
 
@@ -56,4 +117,9 @@ func actionNamed(id string) *action {
 		return &actions[i]
 	}
 	return nil
+}
+
+func (w *Window) setFontSize(size float64) {
+	w.font.Size = max(config.MinFontSize, min(size, config.MaxFontSize))
+	w.say("Screenshots use a font of %g pixels.", w.font.Size)
 }

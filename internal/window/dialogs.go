@@ -12,9 +12,25 @@ type overlay interface {
 	draw(*Window)
 	key(*Window, vt.Key)
 	paste(*Window, string)
+	// refresh follows a change to the workspace.
+	refresh(*Window)
+	// closed is called when the overlay goes, or another takes its place.
+	closed(*Window)
 }
 
-func (w *Window) setOverlay(o overlay) { w.overlay, w.stale = o, true }
+// inert gives an overlay the methods that it has no use for.
+type inert struct{}
+
+func (inert) paste(*Window, string) {}
+func (inert) refresh(*Window)       {}
+func (inert) closed(*Window)        {}
+
+func (w *Window) setOverlay(o overlay) {
+	old := w.overlay
+	if w.overlay, w.stale = o, true; old != nil && old != o {
+		old.closed(w)
+	}
+}
 
 // dismissOutside makes a click anywhere, but on what is drawn next, close the overlay.
 func (w *Window) dismissOutside() {
@@ -39,6 +55,7 @@ const dialogWidth = 64
 
 // prompt asks for a line of text.
 type prompt struct {
+	inert
 	title, hint string
 	field       field
 	problem     error
@@ -87,13 +104,17 @@ func (p *prompt) paste(_ *Window, text string) { p.field.insert(text) }
 
 // confirmation asks before something that cannot be undone.
 type confirmation struct {
-	title, detail, verb string
-	do                  func()
+	inert
+	kind, title, detail, verb string
+	do                        func()
 }
 
-func (w *Window) confirm(title, detail, verb string, do func()) {
-	w.setOverlay(&confirmation{title, detail, verb, do})
+func (w *Window) confirm(kind, title, detail, verb string, do func()) {
+	w.notices++
+	w.setOverlay(&confirmation{kind: kind, title: title, detail: detail, verb: verb, do: do})
 }
+
+func (*confirmation) closed(w *Window) { w.notices++ }
 
 func (c *confirmation) draw(w *Window) {
 	w.dismissOutside()
@@ -123,5 +144,3 @@ func (c *confirmation) key(w *Window, k vt.Key) {
 		c.answer(w, yes)
 	}
 }
-
-func (*confirmation) paste(*Window, string) {}

@@ -2,6 +2,7 @@ package window
 
 import (
 	"slices"
+	"time"
 
 	"roost/internal/frame"
 	"roost/internal/host"
@@ -21,7 +22,10 @@ func (w *Window) handleInput(event host.Event) {
 		w.warn(noticeAction, "Not pasted: that is more than 16 MiB.")
 	case host.Focus:
 		w.focused = bool(e)
-		w.sendFocus()
+		if w.sendFocus(); w.focused {
+			w.shareTheme() // another window may have shared its own since
+			w.stale = true
+		}
 	case host.Synchronizes:
 		w.host.Synchronizes = true
 	case host.Color:
@@ -39,33 +43,70 @@ func (w *Window) sendFocus() {
 	w.send(frame.Message(frame.KindFocus, []byte{focused}))
 }
 
+// keyboard is what earlier keys have left behind.
+type keyboard struct {
+	leading bool // the leader has been pressed
+	helping bool // for long enough that the keys which can follow are shown
+	// Until repeatUntil, the key of an action that repeats needs no leader.
+	repeatUntil time.Time
+	keysDown    []rune // whose release a program awaits
+}
+
+const (
+	helpDelay  = 200 * time.Millisecond
+	repeatTime = 700 * time.Millisecond
+)
+
+func (w *Window) setLeading(leading bool) {
+	w.leading, w.helping, w.stale = leading, false, true
+	if leading {
+		w.after(helpDelay, func() { w.helping, w.stale = w.leading, w.stale || w.leading })
+	}
+}
+
 func (w *Window) handleKey(k vt.Key) {
 	if k.Action == vt.Release || k.Modifier() {
 		// A program hears of a key coming up only if it heard of it going down.
-		if i := slices.Index(w.keysDown, k.Code); i >= 0 || k.Action != vt.Release && w.overlay == nil && !w.leading {
+		if slices.Contains(w.keysDown, k.Code) || k.Action != vt.Release && w.overlay == nil && !w.leading {
 			w.sendKey(k)
 		}
 		return
 	}
-	c := chordOf(k)
-	leader := slices.Contains(w.keys.leaders, c)
-	switch a := w.keys.actions[binding{c, w.leading}]; {
-	case w.overlay != nil:
-		w.stale = true
-		w.overlay.key(w, k)
-	case w.leading:
-		if w.leading, w.stale = false, true; leader {
-			w.sendKey(k)
-		} else if a != nil {
-			a.run(w)
+	c, led := chordOf(k), w.leading
+	leader, a := slices.Contains(w.keys.leaders, c), w.keys.actions[binding{c, led}]
+	if !w.repeatUntil.IsZero() {
+		if again := w.keys.actions[binding{c, true}]; again != nil && again.repeats && time.Now().Before(w.repeatUntil) {
+			a = again
 		}
-	case leader:
-		w.leading, w.stale = true, true
-	case a != nil:
-		w.stale = true
-		a.run(w)
-	default:
+		w.repeatUntil = time.Time{}
+	}
+	if led {
+		w.setLeading(false)
+	}
+	_, browsing := w.overlay.(*copyMode)
+	switch {
+	case leader && !led && (w.overlay == nil || browsing):
+		w.setLeading(true)
+	case w.overlay != nil && !led:
+		w.touch()
+		w.overlay.key(w, k)
+	case a != nil && !leader:
+		w.perform(a)
+	case leader || !led:
 		w.sendKey(k)
+	}
+}
+
+// touch makes this the window used last, as input to a tab does by itself.
+func (w *Window) touch() {
+	w.stale = true
+	w.send(frame.Message(frame.KindUsed, nil))
+}
+
+func (w *Window) perform(a *action) {
+	w.touch()
+	if a.run(w); a.repeats {
+		w.repeatUntil = time.Now().Add(repeatTime)
 	}
 }
 
@@ -95,7 +136,9 @@ func (w *Window) inputView() *view {
 
 // typedIn returns to the live screen. Whoever types in a tab has seen it.
 func (w *Window) typedIn(v *view) {
-	w.scrollTo(v, v.Top)
+	if v.top != nil || v.selection != nil {
+		v.top, v.selection, w.stale = nil, nil, true
+	}
 	if n := &w.tabs[v.tab].Notification; n.Pending {
 		tell(w, wire.TabClearNotification, wire.TabClearNotificationParams{TabID: v.tab, Generation: &n.Generation})
 	}

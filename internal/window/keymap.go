@@ -3,12 +3,10 @@ package window
 import (
 	"errors"
 	"fmt"
-	"image"
 	"slices"
 	"strings"
 
 	"roost/internal/config"
-	"roost/internal/vt"
 )
 
 // binding is a chord, pressed directly or after the leader.
@@ -101,38 +99,5 @@ func (k *keymap) describe(id string) string {
 		return k.leaderName() + " " + b.String()
 	default:
 		return b.String()
-	}
-}
-
-// drawLeaderHelp lists what can follow the leader, above the status bar.
-func (w *Window) drawLeaderHelp() {
-	type entry struct {
-		key    string
-		action *action
-	}
-	var entries []entry
-	for i := range actions {
-		a := &actions[i]
-		if b, ok := w.keys.bindingFor(a.id, func(b binding) bool { return b.afterLeader }); ok && !(b.code >= '2' && b.code <= '9' && strings.HasSuffix(a.id, string(b.code))) {
-			entries = append(entries, entry{b.String(), a})
-		}
-	}
-	const columnWidth, keyWidth = 25, 4
-	columns := max(1, min((w.cols-4)/columnWidth, 5))
-	height := (len(entries) + columns - 1) / columns
-	width := min(w.cols, columns*columnWidth+4)
-	inside := w.box(image.Rect((w.cols-width)/2, w.rows-height-3, (w.cols+width)/2, w.rows-1), w.keys.leaderName()+", then")
-	for i, e := range entries {
-		x, y := inside.Min.X+i/height*columnWidth, inside.Min.Y+i%height
-		end, title := min(x+columnWidth-1, inside.Max.X), e.action.title
-		if y >= inside.Max.Y {
-			continue
-		}
-		if e.key == "1" {
-			e.key, title = "1-9", strings.TrimSuffix(title, " 1")
-		}
-		x = max(x+keyWidth, 1+w.print(x, y, end, e.key, vt.NewStyle(w.theme.Accent, w.theme.Panel, vt.Bold)))
-		w.print(x, y, end, title, vt.NewStyle(0, w.theme.Panel, 0))
-		w.onClick(strip(x-keyWidth, y, end), func() { e.action.run(w) })
 	}
 }

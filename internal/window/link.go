@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"roost/internal/frame"
@@ -26,9 +25,8 @@ const (
 
 // link is the window's stream to the session.
 type link struct {
-	socket  *sys.Socket // nil while reconnecting
-	lastID  int
-	waiting map[string]chan wire.Response
+	socket *sys.Socket // nil while reconnecting
+	calls  *frame.Calls
 	// unsent is input typed while the session was away.
 	unsent      [][]byte
 	unsentBytes int
@@ -71,16 +69,14 @@ func (w *Window) attach(client *wire.Client, selected wire.ID) (a attachment, er
 }
 
 func (w *Window) attached(a attachment) {
-	w.link.socket, w.link.waiting = a.socket, map[string]chan wire.Response{}
+	w.link.socket, w.link.calls = a.socket, &frame.Calls{}
 	w.shown, w.stale = nil, true
-	if w.notice.source == noticeLink {
-		w.notice = notice{}
-	}
+	w.retract(noticeLink)
 	if a.Notice != "" {
 		w.warn(noticeSession, a.Notice)
 	}
 	if a.Outdated && w.overlay == nil {
-		w.confirm("Upgrade the session?", "A new version of Roost is installed. Every tab keeps running.", "Upgrade", w.upgradeSession)
+		w.confirm("upgrade", "Upgrade the session?", "A new version of Roost is installed. Every tab keeps running.", "Upgrade", w.upgradeSession)
 	}
 }
 
@@ -95,10 +91,8 @@ func (w *Window) follow(a attachment) {
 		}
 		var selected wire.ID
 		w.update(func() {
-			for _, reply := range w.link.waiting {
-				close(reply)
-			}
-			w.link.socket, w.link.waiting, selected = nil, nil, w.selected
+			w.link.calls.Abandon()
+			w.link.socket, selected = nil, w.selected
 			w.warn(noticeLink, "Reconnecting to the session…")
 		})
 		var client *wire.Client
@@ -155,6 +149,9 @@ func (w *Window) resumeInput() {
 		w.sendFocus()
 	}
 	w.shareTheme()
+	for _, b := range w.branches {
+		b.asked = branchKey{}
+	}
 	w.welcomed.Do(func() { w.spawn(w.welcome) })
 }
 
@@ -173,10 +170,13 @@ func (w *Window) handleMessage(kind frame.Kind, body []byte) error {
 		if err := json.Unmarshal(body, &response); err != nil {
 			return err
 		}
-		if reply := w.link.waiting[response.ID]; reply != nil {
-			delete(w.link.waiting, response.ID)
-			reply <- response
+		w.link.calls.Deliver(response)
+	case frame.KindRequest:
+		request, err := wire.ParseRequest(body)
+		if err != nil {
+			return err
 		}
+		w.spawn(func() { w.serve(request) })
 	case frame.KindNotice:
 		w.warn(noticeSession, string(body))
 	}
@@ -209,12 +209,10 @@ var errAway = errors.New("the session is away; try again in a moment")
 // Do implements wire.Caller. It is called with the lock, and waits without it.
 // Input waits too, so keys typed after a command go where the command leads.
 func (w *Window) Do(op string, params json.RawMessage) (json.RawMessage, error) {
-	w.link.lastID++
-	id, reply := strconv.Itoa(w.link.lastID), make(chan wire.Response, 1)
-	if !w.send(frame.JSON(frame.KindRequest, wire.Request{ID: id, Op: op, Params: params})) {
+	request, reply := w.link.calls.Begin(op, params)
+	if !w.send(request) {
 		return nil, errAway
 	}
-	w.link.waiting[id] = reply
 	var response wire.Response
 	answered := false
 	w.unlocked(func() { response, answered = <-reply })
@@ -233,6 +231,17 @@ func call[P, R any](w *Window, op wire.Op[P, R], params P) (R, bool) {
 		w.warn(noticeAction, err.Error())
 	}
 	return result, err == nil
+}
+
+// later performs an op in the background, and hands its result to then, under
+// the lock. If the op fails the result is zero.
+func later[P, R any](w *Window, op wire.Op[P, R], params P, then func(R)) {
+	w.spawn(func() {
+		w.update(func() {
+			result, _ := op.Call(w, params)
+			then(result)
+		})
+	})
 }
 
 // tell performs an op without waiting to hear how it went.

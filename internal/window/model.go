@@ -16,6 +16,7 @@ func (w *Window) applyUpdate(update frame.Update) error {
 	}
 	for _, tab := range update.Tabs {
 		if tab != nil {
+			w.notePrompt(w.tabs[tab.ID], tab)
 			w.tabs[tab.ID] = tab
 		}
 	}
@@ -28,9 +29,12 @@ func (w *Window) applyUpdate(update frame.Update) error {
 	if update.Selected != 0 && w.tabs[update.Selected] == nil {
 		return errors.New("the selected tab does not exist")
 	}
-	w.selected, w.stale = update.Selected, true
+	w.selected = update.Selected
 	if hadProjects && len(w.layout.Projects) == 0 {
 		w.end("", nil) // the last shell has exited
+	}
+	if w.stale = true; w.overlay != nil {
+		w.overlay.refresh(w)
 	}
 	for _, event := range update.Events {
 		w.applyEvent(event)
@@ -51,6 +55,8 @@ func (w *Window) applyLayout(layout workspace.Layout) error {
 		}
 	}
 	maps.DeleteFunc(w.tabs, func(id wire.ID, _ *workspace.Tab) bool { return !kept[id] })
+	maps.DeleteFunc(w.places, func(id wire.ID, _ *place) bool { return !kept[id] })
+	maps.DeleteFunc(w.branches, func(id wire.ID, _ *branch) bool { return layout.Project(id) == nil })
 	w.layout = layout
 	return nil
 }
@@ -60,13 +66,13 @@ func (w *Window) applyEvent(event wire.Event) {
 		if effect.Effect == wire.EffectBell {
 			w.host.Bell()
 		} else if effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite {
-			w.host.Copy(string(effect.Data), effect.Target == wire.ClipboardSelection)
+			w.copyTo(effect.Target, string(effect.Data))
 		}
 	} else if durability, ok := wire.DurabilityChanged.Match(event); ok {
 		if durability.Error != nil {
 			w.warn(noticeDisk, *durability.Error)
-		} else if w.notice.source == noticeDisk {
-			w.notice = notice{}
+		} else {
+			w.retract(noticeDisk)
 		}
 	}
 }

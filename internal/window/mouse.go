@@ -2,27 +2,37 @@ package window
 
 import (
 	"image"
+	"time"
 
 	"roost/internal/frame"
 	"roost/internal/vt"
+	"roost/internal/wire"
 )
+
+const doubleClickTime = 400 * time.Millisecond
+
+// mouse is what earlier mouse events have left behind.
+type mouse struct {
+	// drag takes the mouse until its button comes up.
+	drag      func(vt.Mouse)
+	selecting bool
+	// clicks counts presses in a row at one place: 1, 2, 3, then 1 again.
+	clicks    int
+	last      vt.Mouse
+	pressedAt time.Time
+}
 
 func isWheel(m vt.Mouse) bool { return m.Button >= vt.WheelUp && m.Button <= vt.WheelRight }
 
 func (w *Window) handleMouse(m vt.Mouse) {
-	switch drag, spot := w.drag, w.hotspotAt(m); {
+	switch drag := w.mouse.drag; {
 	case drag != nil && m.Action != vt.MousePress:
 		if m.Action == vt.MouseRelease {
-			w.drag = nil
+			w.mouse.drag = nil
 		}
 		drag(m)
 	case m.Action == vt.MousePress:
-		if w.leading {
-			w.leading, w.stale = false, true
-		}
-		if spot != nil {
-			spot.press(m)
-		}
+		w.press(m)
 	case m.Action == vt.MouseMove && w.overlay == nil:
 		if v := w.activeView(); v != nil && image.Pt(m.X, m.Y).In(v.area) {
 			w.sendMouse(v, m)
@@ -30,22 +40,64 @@ func (w *Window) handleMouse(m vt.Mouse) {
 	}
 }
 
+func (w *Window) press(m vt.Mouse) {
+	if w.stale { // what was clicked may have come in the same read
+		w.arrange()
+		w.compose()
+	}
+	spot, state := w.hotspotAt(m), &w.mouse
+	if !isWheel(m) {
+		if m != state.last || time.Since(state.pressedAt) > doubleClickTime {
+			state.clicks = 0
+		}
+		*state = mouse{clicks: state.clicks%3 + 1, last: m, pressedAt: time.Now()}
+		w.touch()
+	}
+	if w.leading {
+		w.setLeading(false)
+	}
+	if spot != nil {
+		spot.press(m)
+	}
+}
+
+// onDrop calls drop if the button that went down at start comes up on another spot.
+func (w *Window) onDrop(start vt.Mouse, drop func(hotspot)) {
+	w.mouse.drag = func(m vt.Mouse) {
+		if spot := w.hotspotAt(m); m.Action == vt.MouseRelease && spot != nil && (m.X != start.X || m.Y != start.Y) {
+			drop(*spot)
+		}
+	}
+}
+
 func (w *Window) pressInView(v *view, m vt.Mouse) {
 	forProgram := v.Mouse != vt.MouseOff && v.top == nil && m.Mods&vt.Shift == 0
+	linkModifier, _ := lookUp(modNames, w.settings.LinkModifier)
 	switch {
 	case isWheel(m) && (forProgram || v.Alternate):
 		w.sendMouse(v, m)
+		return
 	case m.Button == vt.WheelUp:
 		w.scrollBy(v, -vt.WheelLines)
+		return
 	case m.Button == vt.WheelDown:
 		w.scrollBy(v, vt.WheelLines)
-	case isWheel(m):
+		return
+	case isWheel(m), m.Button == vt.ButtonLeft && m.Mods&linkModifier != 0 && w.openLinkAt(v, v.positionAt(m.X, m.Y)):
+		return
+	}
+	w.setOverlay(nil)
+	switch w.focusTab(v.tab); {
 	case forProgram:
-		w.focusTab(v.tab)
+		v.selection = nil
 		w.sendMouse(v, m)
-		w.drag = func(m vt.Mouse) { w.sendMouse(v, m) }
-	default:
-		w.focusTab(v.tab)
+		w.mouse.drag = func(m vt.Mouse) { w.sendMouse(v, m) }
+	case m.Button == vt.ButtonLeft:
+		w.startSelecting(v, m)
+	case m.Button == vt.ButtonMiddle:
+		w.pasteFrom(wire.ClipboardSelection)
+	case m.Button == vt.ButtonRight:
+		w.openViewMenu(v, m)
 	}
 }
 

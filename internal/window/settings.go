@@ -7,6 +7,7 @@ import (
 
 	"roost/internal/config"
 	"roost/internal/host"
+	"roost/internal/raster"
 	"roost/internal/theme"
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -21,6 +22,9 @@ func (w *Window) loadSettings() {
 	if first || s.ShowSidebarAgents != old.ShowSidebarAgents {
 		w.sidebar.showAgents = s.ShowSidebarAgents
 	}
+	if first || s.FontFamily != old.FontFamily || s.FontSize != old.FontSize {
+		w.font = raster.Font{Family: s.FontFamily, Size: s.FontSize}
+	}
 	name := cmp.Or(s.Theme.Value, theme.Default)
 	if _, known := theme.Named(name); !known {
 		s.Reject(s.Theme.Line, fmt.Errorf("theme: %.40q is not one of %s", name, strings.Join(theme.Names(), ", ")))
@@ -29,19 +33,30 @@ func (w *Window) loadSettings() {
 	if first || s.Theme.Value != old.Theme.Value {
 		w.useTheme(name)
 	}
-	switch n := len(s.Problems); {
-	case n > 1:
-		w.warn(noticeConfig, fmt.Sprintf("%s (and %d more)", s.Problems[0], n-1))
-	case n == 1:
-		w.warn(noticeConfig, s.Problems[0])
-	case w.notice.source == noticeConfig:
-		w.notice = notice{}
+	w.reportProblems()
+}
+
+func (w *Window) reportProblems() {
+	switch problems := w.settings.Problems; {
+	case len(problems) > 1:
+		w.warn(noticeConfig, fmt.Sprintf("%s (and %d more)", problems[0], len(problems)-1))
+	case len(problems) == 1:
+		w.warn(noticeConfig, problems[0])
+	default:
+		w.retract(noticeConfig)
+	}
+}
+
+// saveSetting writes a choice made in the window to config.conf.
+func (w *Window) saveSetting(key, value string) {
+	if err := config.Set(w.paths.Config, key, value); err != nil {
+		w.warn(noticeAction, "Not saved: "+err.Error())
 	}
 }
 
 func (w *Window) useTheme(name string) {
 	t, _ := theme.Named(name)
-	if w.stale = true; name != theme.Host && w.host.Depth > host.Depth16 {
+	if w.themeName, w.stale = name, true; name != theme.Host && w.host.Depth > host.Depth16 {
 		w.theme = t
 		w.host.SetPalette(&t.Palette)
 		w.shareTheme()

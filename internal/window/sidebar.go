@@ -1,7 +1,9 @@
 package window
 
 import (
+	"cmp"
 	"image"
+	"slices"
 	"strconv"
 
 	"roost/internal/vt"
@@ -10,7 +12,7 @@ import (
 )
 
 const (
-	sidebarCols = 26 // with a blank one before the panes
+	sidebarCols = 28 // with a blank one before the panes
 	// narrowCols is the width below which the sidebar is hidden unless asked for.
 	narrowCols = 80
 	listTop    = 2
@@ -76,28 +78,37 @@ func (w *Window) wheelInSidebar(m vt.Mouse) {
 	w.stale = true
 }
 
+// sidebarAgents returns the project's tabs that get a row. One that reported by
+// OSC 7501 alone leaves no session behind, so it goes when its agent does.
+func (w *Window) sidebarAgents(project *workspace.Project) (tabs []*workspace.Tab) {
+	for _, id := range project.TabIDs() {
+		if tab := w.tabs[id]; hasLiveAgent(tab) || isAgent(tab) && tab.Agent.Owner.SessionID != "" {
+			tabs = append(tabs, tab)
+		}
+	}
+	return tabs
+}
+
 func (w *Window) appendProjectRows(rows []sidebarRow, project *workspace.Project, position int) []sidebarRow {
-	ids := project.TabIDs()
-	urgent, notified := w.summarize(ids)
+	urgent, notified := w.summarize(project.TabIDs())
 	bg, weight := w.theme.Panel, vt.Attr(0)
 	if project == w.project() {
 		bg, weight = w.theme.Raised, vt.Bold
 	}
-	begin := func(y, end int, click func()) {
+	muted := vt.NewStyle(w.theme.Muted, bg, 0)
+	begin := func(y, end int, tab wire.ID) {
 		w.fill(strip(0, y, end), bg)
 		if urgent.glyph != "" {
 			w.print(0, y, end, "▌", vt.NewStyle(urgent.color, bg, 0))
 		}
-		w.onPress(strip(0, y, end), func(m vt.Mouse) {
-			if w.wheelInSidebar(m); m.Button == vt.ButtonLeft {
-				click()
-			}
-		})
+		w.hotspots = append(w.hotspots, hotspot{area: strip(0, y, end), project: project.ID, press: func(m vt.Mouse) {
+			w.pressInSidebar(project, tab, m)
+		}})
 	}
 	rows = append(rows, func(y, end int) {
-		begin(y, end, func() { w.switchProject(project) })
+		begin(y, end, 0)
 		if position < 9 {
-			w.print(2, y, end, strconv.Itoa(position+1), vt.NewStyle(w.theme.Muted, bg, 0))
+			w.print(2, y, end, strconv.Itoa(position+1), muted)
 		}
 		right := w.printRight(end-1, y, urgent.glyph, vt.NewStyle(urgent.color, bg, 0))
 		if notified {
@@ -105,19 +116,46 @@ func (w *Window) appendProjectRows(rows []sidebarRow, project *workspace.Project
 		}
 		w.print(4, y, right-1, project.Name, vt.NewStyle(0, bg, weight))
 	})
-	for _, id := range ids {
-		if tab := w.tabs[id]; w.sidebar.showAgents && hasLiveAgent(tab) {
-			rows = append(rows, func(y, end int) {
-				begin(y, end, func() { w.focusTab(id) })
-				m, name := w.markOf(tab), vt.NewStyle(w.theme.Muted, bg, 0)
-				if id == w.selected {
-					name = name.WithFg(0)
-				}
-				w.print(4, y, end, m.glyph, vt.NewStyle(m.color, bg, 0))
-				right := w.printRight(end-1, y, m.word, vt.NewStyle(m.color, bg, 0))
-				w.print(6, y, right-1, tab.Agent.Owner.Source, name)
-			})
-		}
+	if name := w.branchOf(project); name != "" {
+		rows = append(rows, func(y, end int) {
+			begin(y, end, 0)
+			w.print(4, y, end-1, "⎇ "+name, muted)
+		})
+	}
+	if !w.sidebar.showAgents {
+		return rows
+	}
+	for _, tab := range w.sidebarAgents(project) {
+		rows = append(rows, func(y, end int) {
+			begin(y, end, tab.ID)
+			m, title := w.markOf(tab), vt.NewStyle(0, bg, 0)
+			if tab.ID == w.selected {
+				title = title.With(vt.Bold)
+			}
+			w.print(4, y, end, cmp.Or(m.glyph, "·"), vt.NewStyle(cmp.Or(m.color, w.theme.Muted), bg, 0))
+			source := tab.Agent.Owner.Source
+			right := end - 1 - min(vt.TextWidth(source), 8)
+			w.print(right, y, end-1, source, muted)
+			w.print(6, y, right-1, tab.Title, title)
+		})
 	}
 	return rows
+}
+
+// pressInSidebar is for a project's rows; tab is set on that of an agent.
+func (w *Window) pressInSidebar(project *workspace.Project, tab wire.ID, m vt.Mouse) {
+	switch w.wheelInSidebar(m); {
+	case m.Button == vt.ButtonRight && tab != 0:
+		w.openTabMenu(tab, m)
+	case m.Button == vt.ButtonRight:
+		w.openProjectMenu(project, m)
+	case m.Button != vt.ButtonLeft:
+	case tab != 0:
+		w.focusTab(tab)
+	case w.mouse.clicks == 2:
+		w.renameProject(project)
+	default:
+		w.switchProject(project)
+		w.onDrop(m, func(spot hotspot) { w.moveProject(project.ID, slices.Index(w.layout.ProjectIDs(), spot.project)) })
+	}
 }

@@ -1,6 +1,10 @@
 package window
 
 import (
+	"fmt"
+	"strconv"
+	"time"
+
 	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -69,7 +73,45 @@ func isAgent(tab *workspace.Tab) bool {
 	return record.Owned() && record.Owner.Source != agent.SourceManual && record.Owner.Source != agent.SourceLegacy
 }
 
-// hasLiveAgent is isAgent, less those whose shell is back at its prompt.
+// hasLiveAgent is isAgent, less those that are known to have gone.
 func hasLiveAgent(tab *workspace.Tab) bool {
-	return isAgent(tab) && (tab.Agent.Driven() || tab.Agent.Owner.Detail == agent.DetailReady)
+	record := &tab.Agent
+	return isAgent(tab) && (record.Driven() || record.Owner.Detail == agent.DetailReady ||
+		record.Owner.SessionID != "" && record.Shell != agent.ShellAtPrompt)
+}
+
+// statusText says in words what a tab's agent is doing.
+func statusText(tab *workspace.Tab) string {
+	owner := tab.Agent.Owner
+	switch tab.Agent.Lifecycle {
+	case agent.Working:
+		if n, _ := strconv.Atoi(owner.Metadata["background_tasks"]); n > 0 {
+			return "Working · " + count(n, "bg task")
+		}
+		return "Working"
+	case agent.Waiting:
+		return "Waiting for input"
+	case agent.Finished:
+		return "Finished"
+	case agent.Failed:
+		if owner.Detail != "" && owner.Detail != string(agent.Failed) {
+			return "Failed · " + owner.Detail
+		}
+		return "Failed"
+	}
+	return "Idle"
+}
+
+// ago is the time since a moment, in its largest unit.
+func ago(unix int64) string {
+	seconds := max(0, time.Now().Unix()-unix)
+	switch {
+	case seconds < 60:
+		return fmt.Sprint(seconds, "s")
+	case seconds < 3600:
+		return fmt.Sprint(seconds/60, "m")
+	case seconds < 86400:
+		return fmt.Sprint(seconds/3600, "h")
+	}
+	return fmt.Sprint(seconds/86400, "d")
 }

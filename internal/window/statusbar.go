@@ -35,14 +35,25 @@ func (w *Window) say(format string, args ...any) {
 }
 
 func (w *Window) show(n notice) {
+	w.notices++
 	w.notice, w.stale = n, true
 	lasts := map[string]time.Duration{noticeAction: 4 * time.Second, noticeSession: 30 * time.Second}[n.source]
 	if lasts > 0 {
 		w.after(lasts, func() {
 			if w.notice == n {
-				w.notice, w.stale = notice{}, true
+				w.retract(n.source)
 			}
 		})
+	}
+}
+
+// retract takes the notice down if it came from source, and brings back any
+// fault in the config that it was covering.
+func (w *Window) retract(source string) {
+	if w.notice.source == source {
+		if w.show(notice{}); source != noticeConfig {
+			w.reportProblems()
+		}
 	}
 }
 
@@ -60,13 +71,17 @@ func (w *Window) drawStatusBar() {
 			style, n.text = style.WithFg(w.theme.Waiting), "! "+n.text
 		}
 		w.print(1, y, w.cols-1, n.text, style)
-		w.onClick(strip(0, y, w.cols), func() { w.notice, w.stale = notice{}, true })
+		w.onClick(strip(0, y, w.cols), func() { w.retract(n.source) })
 		return
 	}
 
 	right := w.printRight(w.cols-1, y, " keys", muted)
-	right = w.printRight(right, y, w.keys.leaderName(), vt.NewStyle(0, bg, 0))
-	w.onClick(strip(right, y, w.cols), func() { w.leading, w.stale = !w.leading, true })
+	leader := vt.NewStyle(0, bg, 0)
+	if w.leading {
+		leader = vt.NewStyle(w.theme.Accent, bg, vt.Inverse)
+	}
+	right = w.printRight(right, y, w.keys.leaderName(), leader)
+	w.onClick(strip(right, y, w.cols), w.openCommands)
 	counts := map[agent.Lifecycle]int{}
 	for _, tab := range w.tabs {
 		if tab.Agent.Driven() {
@@ -94,7 +109,10 @@ func (w *Window) drawStatusBar() {
 	if w.sidebarWidth() == 0 {
 		x = w.print(x, y, right-2, w.project().Name+"  ", vt.NewStyle(0, bg, vt.Bold))
 	}
-	if v.top != nil {
+	if w.project().Zoomed {
+		x = w.print(x, y, right-2, "zoomed  ", vt.NewStyle(w.theme.Accent, bg, 0))
+	}
+	if v.firstLine() < v.Top {
 		x = w.print(x, y, right-2, fmt.Sprintf("↑ %d of %d  ", v.Top-v.firstLine(), v.Top-v.First), vt.NewStyle(w.theme.Accent, bg, 0))
 	}
 	w.print(x, y, right-2, w.abbreviate(w.tabs[v.tab].Cwd), muted)

@@ -15,7 +15,7 @@ const widestTitle, narrowestTitle = 24, 8
 // pillWidth counts the number, the mark, the title, the badge and the spaces
 // between. It does not depend on state, so pills stay put as agents work.
 func (w *Window) pillWidth(id wire.ID, position, titleRoom int) int {
-	return len(strconv.Itoa(position+1)) + min(vt.TextWidth(w.tabs[id].Title), titleRoom) + 6
+	return len(strconv.Itoa(position+1)) + min(vt.TextWidth(w.tabs[id].Title), titleRoom) + 7
 }
 
 func (w *Window) drawTabBar(p pane) {
@@ -25,6 +25,7 @@ func (w *Window) drawTabBar(p pane) {
 	const plusWidth, moreWidth = 3, 4
 	y, room := p.bar.Min.Y, p.bar.Dx()-plusWidth
 	w.fill(p.bar, w.theme.Panel)
+	w.onPress(p.bar, w.pressOnDivider) // the bar of a lower pane is what divides it from the one above
 	span := func(from, to, titleRoom int) (width int) {
 		for i := from; i < to && width <= room; i++ {
 			width += w.pillWidth(p.Tabs[i], i, titleRoom)
@@ -84,19 +85,27 @@ func (w *Window) drawPill(p pane, position, x, end int) {
 	x = w.print(x+1, y, end, strconv.Itoa(position+1), vt.NewStyle(number, bg, 0))
 	m := w.markOf(tab)
 	w.print(x+1, y, end, cmp.Or(m.glyph, "·"), vt.NewStyle(cmp.Or(m.color, w.theme.Line), bg, 0))
-	w.print(x+3, y, end-2, tab.Title, title)
+	w.print(x+3, y, end-3, tab.Title, title)
 	if tab.Notification.Pending && tab.ID != w.selected {
 		w.print(end-2, y, end, badge, vt.NewStyle(w.theme.Accent, bg, vt.Bold))
 	}
-	w.onPress(area, func(m vt.Mouse) { w.pressOnPill(tab.ID, m) })
+	w.hotspots = append(w.hotspots, hotspot{area: area, tab: tab.ID, press: func(m vt.Mouse) { w.pressOnPill(tab.ID, m) }})
 }
 
 func (w *Window) pressOnPill(id wire.ID, m vt.Mouse) {
-	switch m.Button {
-	case vt.ButtonLeft:
+	switch {
+	case m.Button == vt.ButtonLeft && w.mouse.clicks == 2:
+		w.renameTab(id)
+	case m.Button == vt.ButtonLeft:
 		w.focusTab(id)
-	case vt.ButtonMiddle:
+		w.onDrop(m, func(spot hotspot) {
+			tabs, _ := w.siblings()
+			w.moveTab(id, slices.Index(tabs, spot.tab))
+		})
+	case m.Button == vt.ButtonMiddle:
 		w.closeTab(id)
+	case m.Button == vt.ButtonRight:
+		w.openTabMenu(id, m)
 	}
 }
 

@@ -12,13 +12,29 @@ import (
 	"roost/internal/workspace"
 )
 
+// place is where the person is in a tab, which lasts while the tab is out of sight.
+type place struct {
+	// top is the first line on show, unless the view follows the output.
+	top       *int64
+	selection *selection
+	// epoch and alternate say what the line numbers above mean.
+	epoch     uint64
+	alternate bool
+}
+
+func (w *Window) placeIn(tab wire.ID) *place {
+	if w.places[tab] == nil {
+		w.places[tab] = &place{}
+	}
+	return w.places[tab]
+}
+
 // view is a tab on show.
 type view struct {
 	frame.Screen
-	tab  wire.ID
-	area image.Rectangle
-	// top is the first line on show while scrolled back.
-	top       *int64
+	*place
+	tab       wire.ID
+	area      image.Rectangle
 	ack       bool      // the session awaits word that the last frame has been drawn
 	recolored bool      // the last frame had colours of the program's own
 	asked     time.Time // when the wait for its first frame began
@@ -35,9 +51,11 @@ func (w *Window) activeView() *view { return w.views[w.selected] }
 
 // arrange works out where everything goes, and asks the session for the tabs that show.
 func (w *Window) arrange() {
-	w.panes = w.panes[:0]
-	if project := w.project(); project != nil {
-		w.place(project.Root, w.mainArea())
+	w.panes, w.dividers = w.panes[:0], w.dividers[:0]
+	if project := w.project(); project != nil && project.Zoomed {
+		w.placePane(project.PaneOf(w.selected), w.mainArea())
+	} else if project != nil {
+		w.placeNode(project.Root, w.mainArea())
 	}
 	var shows []frame.Show
 	for _, p := range w.panes {
@@ -61,22 +79,19 @@ func (w *Window) mainArea() image.Rectangle {
 	return image.Rect(w.sidebarWidth(), 0, w.cols, max(1, w.rows-1))
 }
 
-func (w *Window) place(node *workspace.Node, area image.Rectangle) {
-	if node.Pane == nil {
-		return
-	}
-	tab := node.Pane.Selected
-	if slices.Contains(node.Pane.Tabs, w.selected) {
+func (w *Window) placePane(p *workspace.Pane, area image.Rectangle) {
+	tab := p.Selected
+	if slices.Contains(p.Tabs, w.selected) {
 		tab = w.selected
 	}
 	v := w.views[tab]
 	if v == nil {
-		v = &view{tab: tab}
+		v = &view{tab: tab, place: w.placeIn(tab)}
 		w.views[tab] = v
 	}
 	bar := image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+min(1, area.Dy()-1))
 	v.area = image.Rect(area.Min.X, bar.Max.Y, area.Max.X, area.Max.Y)
-	w.panes = append(w.panes, pane{node.Pane, bar, v})
+	w.panes = append(w.panes, pane{p, bar, v})
 }
 
 func (w *Window) applyFrame(body []byte) error {
@@ -85,6 +100,7 @@ func (w *Window) applyFrame(body []byte) error {
 	if v == nil {
 		return err
 	}
+	defer measure(&w.stats.RefreshCalls, &w.stats.RefreshNanos, time.Now())
 	before := v.Picture
 	ack, err := v.Apply(body)
 	if err != nil || v.Lines == nil {
@@ -94,11 +110,14 @@ func (w *Window) applyFrame(body []byte) error {
 		w.acknowledge(v)
 	}
 	v.ack = v.ack || ack
-	if v.top != nil && (v.Epoch != before.Epoch || v.Alternate) {
-		v.top, w.stale = nil, true
+	if v.Epoch != v.epoch || v.Alternate != v.alternate {
+		*v.place, w.stale = place{epoch: v.Epoch, alternate: v.Alternate}, true
+		if w.overlay != nil {
+			w.overlay.refresh(w)
+		}
 	}
 	// Anything but new rows in a plain view takes composing the whole grid again.
-	w.stale = w.stale || w.overlay != nil || w.leading || v.top != nil || v.Overrides != nil || v.recolored ||
+	w.stale = w.stale || w.overlay != nil || w.helping || v.top != nil || v.selection != nil || v.Overrides != nil || v.recolored ||
 		v.Cols != before.Cols || v.Rows != before.Rows || v.ReverseVideo != before.ReverseVideo
 	v.recolored = v.Overrides != nil
 	if s := v.Scrolled; s.By != 0 && s.Bottom <= v.area.Dy() {
@@ -118,16 +137,31 @@ func (w *Window) scrollBy(v *view, lines int) { w.scrollTo(v, v.firstLine()+int6
 
 func (v *view) firstLine() int64 {
 	if v.top != nil {
-		return max(*v.top, v.First)
+		return max(v.First, min(*v.top, v.Top))
 	}
 	return v.Top
 }
 
 func (w *Window) scrollTo(v *view, line int64) {
-	if line = max(line, v.First); line < v.Top {
+	// In copy mode, and under a selection being dragged, new output moves nothing.
+	_, still := w.overlay.(*copyMode)
+	if line = max(v.First, min(line, v.Top)); line < v.Top || still || w.mouse.selecting {
 		v.top, w.stale = &line, true
 	} else if v.top != nil {
 		v.top, w.stale = nil, true
+	}
+}
+
+// reveal scrolls just far enough to show a line.
+func (w *Window) reveal(v *view, line int64) {
+	w.scrollTo(v, max(min(v.firstLine(), line), line-int64(min(v.area.Dy(), v.Rows))+1))
+}
+
+// positionAt returns the cell of the view that is nearest to a point of the window.
+func (v *view) positionAt(x, y int) vt.Position {
+	return vt.Position{
+		Line: v.firstLine() + int64(max(0, min(y-v.area.Min.Y, v.area.Dy()-1, v.Rows-1))),
+		Col:  max(0, min(x-v.area.Min.X, v.area.Dx()-1, v.Cols-1)),
 	}
 }
 
@@ -151,6 +185,28 @@ func (w *Window) drawView(v *view, all bool) {
 			row.Restyle(v.area.Min.X, v.area.Dx(), v.recolor)
 		}
 		w.changed[gridY] = true
+		w.stats.RowsRebuilt++
+		w.stats.FillTextCalls++
+		w.stats.CellsWalked += int64(width)
+	}
+}
+
+// highlight gives the part of a span that is on show a background.
+func (w *Window) highlight(v *view, span vt.Span, background vt.Color) {
+	for y := range min(v.area.Dy(), len(v.Lines)) {
+		line, row := v.ViewTop+int64(y), v.Lines[y]
+		from, to := 0, min(v.area.Dx(), v.Cols)
+		if line == span.Start.Line {
+			from = span.Start.Col - 1 + min(1, row.Cell(span.Start.Col).Width())
+		}
+		if line == span.End.Line {
+			to = min(to, span.End.Col+max(1, row.Cell(span.End.Col).Width()))
+		}
+		if line >= span.Start.Line && line <= span.End.Line && from < to {
+			w.grid[v.area.Min.Y+y].Restyle(v.area.Min.X+from, to-from, func(s vt.Style) vt.Style {
+				return s.WithFg(0).WithBg(background).Without(vt.Inverse | vt.Faint)
+			})
+		}
 	}
 }
 

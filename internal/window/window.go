@@ -19,6 +19,7 @@ import (
 	"roost/internal/config"
 	"roost/internal/frame"
 	"roost/internal/host"
+	"roost/internal/raster"
 	"roost/internal/theme"
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -32,33 +33,41 @@ type Window struct {
 	host    *host.Host
 	ended   chan outcome
 
-	mu       sync.Mutex
-	link     link
-	settings config.Config
-	keys     keymap
-	theme    *theme.Theme
+	mu        sync.Mutex
+	welcomed  sync.Once
+	link      link
+	settings  config.Config
+	keys      keymap
+	theme     *theme.Theme
+	themeName string // as chosen; a terminal of few colours shows its own instead
+	font      raster.Font
+	// hostColors are the host terminal's, as far as it has told them.
+	hostColors   vt.Palette
+	hostAnswered bool
 
 	layout   workspace.Layout
 	tabs     map[wire.ID]*workspace.Tab
 	selected wire.ID
+	places   map[wire.ID]*place
 	views    map[wire.ID]*view
-	shown    []frame.Show // what the session was last asked for
+	shown    []frame.Show        // what the session was last asked for
+	branches map[wire.ID]*branch // by project
 
 	cols, rows int
 	sidebar    sidebar
 	panes      []pane
+	dividers   []divider
 	overlay    overlay
-	leading    bool // the leader key has been pressed
 	notice     notice
-	drag       func(vt.Mouse) // takes the mouse until its button comes up
-
+	notices    uint64 // counts changes to the notice and to questions
 	canvas
-	scratch      []byte
-	focused      bool
-	keysDown     []rune     // whose release a program awaits
-	hostColors   vt.Palette // as far as the host terminal has told them
-	hostAnswered bool
-	welcomed     sync.Once
+
+	keyboard
+	mouse     mouse
+	focused   bool
+	clipboard clipboard
+	lastQuery string // of the search
+	scratch   []byte
 }
 
 // outcome is how the window ends: with a line for the person, or an error.
@@ -78,7 +87,10 @@ func Run(profile config.Profile) (string, error) {
 	if os.Getenv("ROOST_SOCKET") == paths.Socket && os.Getenv("ROOST_TAB_ID") != "" {
 		return "", errors.New("this is a Roost tab already, and a window inside it would show itself")
 	}
-	w := &Window{paths: paths, profile: profile, ended: make(chan outcome, 1), views: map[wire.ID]*view{}}
+	w := &Window{
+		paths: paths, profile: profile, ended: make(chan outcome, 1),
+		places: map[wire.ID]*place{}, views: map[wire.ID]*view{}, branches: map[wire.ID]*branch{},
+	}
 	first, err := w.connect()
 	if err != nil {
 		return "", err

@@ -29,6 +29,8 @@ type TabText struct {
 	Epoch uint64 `json:"epoch"`
 	Cols  int    `json:"cols"`
 	Rows  int    `json:"rows"`
+	// Alternate says that the lines are those of the alternate screen.
+	Alternate bool `json:"alternate"`
 }
 
 // Target is what tab.locate looks for.

@@ -11,6 +11,8 @@ type Project struct {
 	Root      *Node  `json:"root"`
 	// Selected is the tab that shows when a window turns to the project.
 	Selected ID `json:"selected"`
+	// Zoomed gives the pane in use all the room, until the panes change.
+	Zoomed bool `json:"zoomed,omitempty"`
 }
 
 // TabIDs lists the tabs of all the project's panes.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode"
 
 	"roost/internal/agent"
 )
@@ -33,7 +35,14 @@ type Notification struct {
 }
 
 // TitleFor is the title of a tab in a directory, for want of a better one.
-func TitleFor(cwd string) string { return filepath.Base(cwd) }
+func TitleFor(cwd string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, filepath.Base(cwd))
+}
 
 // Workspace is a layout with its tabs.
 type Workspace struct {
@@ -79,6 +88,7 @@ func (w *Workspace) AddTab(p *Project, pane *Pane, tab *Tab) {
 // The caller adds its first tab.
 func (w *Workspace) Split(p *Project, pane *Pane, direction Direction, after bool) *Pane {
 	path, added := p.Root.path(pane), &Pane{ID: w.NewID()}
+	p.Zoomed = false
 	first, second := pane, added
 	if !after {
 		first, second = added, pane
@@ -107,7 +117,7 @@ func (w *Workspace) RemoveTab(tab ID) (successor ID) {
 	case len(pane.Tabs) > 0:
 		successor = pane.Tabs[min(i, len(pane.Tabs)-1)]
 	case p.Root.Pane != pane:
-		successor = p.Root.remove(pane).Selected
+		successor, p.Zoomed = p.Root.remove(pane).Selected, false
 	}
 	if pane.Selected == tab {
 		pane.Selected = successor

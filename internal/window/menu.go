@@ -1,0 +1,119 @@
+package window
+
+import (
+	"image"
+
+	"roost/internal/vt"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// menu is a context menu.
+type menu struct {
+	inert
+	at       image.Point
+	items    []menuItem
+	selected int
+}
+
+type menuItem struct {
+	title, keys string
+	run         func()
+}
+
+func (w *Window) openMenu(m vt.Mouse, items ...menuItem) {
+	w.setOverlay(&menu{at: image.Pt(m.X, m.Y+1), items: items})
+}
+
+// item is an action's entry in a menu. Given run, it acts on what was clicked instead.
+func (w *Window) item(id string, run func()) menuItem {
+	a := actionNamed(id)
+	if run == nil {
+		run = func() { a.run(w) }
+	}
+	return menuItem{a.title, w.keys.describe(id), run}
+}
+
+func (w *Window) openTabMenu(id wire.ID, m vt.Mouse) {
+	onTab := func(action string) menuItem {
+		return w.item(action, func() {
+			w.focusTab(id)
+			actionNamed(action).run(w)
+		})
+	}
+	w.openMenu(m, onTab("new_tab"), w.item("rename_tab", func() { w.renameTab(id) }), onTab("move_tab_left"), onTab("move_tab_right"),
+		w.item("close_tab", func() { w.closeTab(id) }))
+}
+
+func (w *Window) openProjectMenu(project *workspace.Project, m vt.Mouse) {
+	w.openMenu(m,
+		w.item("new_tab", func() { w.openTab(wire.TabOpenParams{ProjectID: project.ID}) }),
+		w.item("rename_project", func() { w.renameProject(project) }),
+		w.item("move_project_up", func() { w.shiftProject(project, -1) }),
+		w.item("move_project_down", func() { w.shiftProject(project, 1) }),
+		w.item("close_project", func() { w.closeProject(project) }))
+}
+
+func (w *Window) openViewMenu(v *view, m vt.Mouse) {
+	var items []menuItem
+	if link := w.locate(v, wire.TargetLink, v.positionAt(m.X, m.Y), false); link.Found {
+		items = append(items, menuItem{"Open link", "", func() { w.openLink(link.URL) }}, menuItem{"Copy link", "", func() { w.copyText(link.URL) }})
+	}
+	ids := []string{"paste", "search", "split_right", "split_down"}
+	if v.selection != nil {
+		ids = append([]string{"copy"}, ids...)
+	}
+	if project := w.project(); project != nil && project.Root.Pane == nil {
+		ids = append(ids, "zoom_pane", "swap_pane", "equalize_panes", "close_pane")
+	}
+	for _, id := range ids {
+		items = append(items, w.item(id, nil))
+	}
+	w.openMenu(m, items...)
+}
+
+func (m *menu) draw(w *Window) {
+	w.dismissOutside()
+	size := image.Pt(0, len(m.items)+2)
+	for _, item := range m.items {
+		size.X = max(size.X, vt.TextWidth(item.title)+vt.TextWidth(item.keys)+7)
+	}
+	at := image.Pt(max(0, min(m.at.X, w.cols-size.X)), max(0, min(m.at.Y, w.rows-size.Y)))
+	inside := w.box(image.Rectangle{at, at.Add(size)}, "")
+	for i, item := range m.items[:min(len(m.items), inside.Dy())] {
+		y := inside.Min.Y + i
+		bg := w.choiceRow(inside, y, i == m.selected, func() { m.choose(w, i) })
+		right := w.printRight(inside.Max.X, y, item.keys, vt.NewStyle(w.theme.Muted, bg, 0))
+		w.print(inside.Min.X, y, right, item.title, vt.NewStyle(0, bg, 0))
+	}
+}
+
+// choiceRow readies a row of a list inside a box, and returns its background.
+func (w *Window) choiceRow(inside image.Rectangle, y int, selected bool, click func()) vt.Color {
+	row := strip(inside.Min.X-1, y, inside.Max.X+1)
+	w.onClick(row, click)
+	if !selected {
+		return w.theme.Panel
+	}
+	w.fill(row, w.theme.Raised)
+	w.print(row.Min.X, y, row.Max.X, "▎", vt.NewStyle(w.theme.Accent, w.theme.Raised, 0))
+	return w.theme.Raised
+}
+
+func (m *menu) choose(w *Window, i int) {
+	w.setOverlay(nil)
+	m.items[i].run()
+}
+
+func (m *menu) key(w *Window, k vt.Key) {
+	switch name := chordOf(k).String(); {
+	case cancels(k):
+		w.setOverlay(nil)
+	case accepts(k):
+		m.choose(w, m.selected)
+	case name == "↓" || name == "j" || name == "Tab":
+		m.selected = (m.selected + 1) % len(m.items)
+	case name == "↑" || name == "k":
+		m.selected = (m.selected + len(m.items) - 1) % len(m.items)
+	}
+}

@@ -1,0 +1,121 @@
+package window
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+func (w *Window) switchProject(project *workspace.Project) {
+	switch {
+	case project.Selected == 0:
+		w.openTab(wire.TabOpenParams{ProjectID: project.ID})
+	case project.PaneOf(w.selected) == nil:
+		w.focusTab(project.Selected)
+	}
+}
+
+func (w *Window) switchProjectAt(position int) {
+	if position >= 0 && position < len(w.layout.Projects) {
+		w.switchProject(w.layout.Projects[position])
+	}
+}
+
+func (w *Window) cycleProject(step int) {
+	w.switchProjectAt(slices.Index(w.layout.Projects, w.project()) + step)
+}
+
+func (w *Window) moveProject(id wire.ID, position int) {
+	if order, ok := moved(w.layout.ProjectIDs(), id, position); ok {
+		call(w, wire.ProjectReorder, wire.ProjectOrder{ProjectIDs: order})
+	}
+}
+
+func (w *Window) shiftProject(project *workspace.Project, step int) {
+	if project != nil {
+		w.moveProject(project.ID, slices.Index(w.layout.ProjectIDs(), project.ID)+step)
+	}
+}
+
+func (w *Window) newProject() {
+	start := w.paths.Home
+	if tab := w.tabs[w.selected]; tab != nil {
+		start = tab.Cwd
+	}
+	resolve := func(text string) string {
+		if rest, ok := strings.CutPrefix(text, "~"); ok && (rest == "" || rest[0] == '/') {
+			return filepath.Join(w.paths.Home, rest)
+		} else if !filepath.IsAbs(text) {
+			return filepath.Join(start, text)
+		}
+		return filepath.Clean(text)
+	}
+	p := w.prompt("New project", w.abbreviate(start), "Its directory. Tab completes.", func(text string) error {
+		dir := resolve(text)
+		if _, err := os.Stat(dir + "/."); err != nil {
+			return fmt.Errorf("there is no directory %s", w.abbreviate(dir))
+		}
+		w.createProject(workspace.TitleFor(dir), dir)
+		return nil
+	})
+	p.complete = func(text string) string { return completeDirectory(text, resolve) }
+}
+
+// completeDirectory extends text as far as the directories that it could name agree.
+func completeDirectory(text string, resolve func(string) string) string {
+	if text == "~" {
+		return "~/"
+	}
+	parent, stem := filepath.Split(text)
+	entries, _ := os.ReadDir(resolve(parent))
+	var common []rune
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, stem) || stem == "" && name[0] == '.' {
+			continue
+		} else if _, err := os.Stat(resolve(parent+name) + "/."); err != nil {
+			continue
+		}
+		candidate := []rune(name + "/")
+		if common == nil {
+			common = candidate
+		}
+		for !strings.HasPrefix(string(candidate), string(common)) {
+			common = common[:len(common)-1]
+		}
+	}
+	return parent + cmp.Or(string(common), stem)
+}
+
+func (w *Window) createProject(name, cwd string) {
+	if created, ok := call(w, wire.ProjectCreate, wire.ProjectCreateParams{Name: name, Cwd: cwd}); ok {
+		w.openTab(wire.TabOpenParams{ProjectID: created.Project.ID})
+	}
+}
+
+func (w *Window) renameProject(project *workspace.Project) {
+	if project != nil {
+		w.prompt("Rename project", project.Name, "", func(name string) error {
+			if name == "" {
+				return errors.New("a project needs a name")
+			}
+			call(w, wire.ProjectRename, wire.ProjectName{ProjectID: project.ID, Name: name})
+			return nil
+		})
+	}
+}
+
+func (w *Window) closeProject(project *workspace.Project) {
+	if project != nil {
+		w.confirm("close_project", "Close "+project.Name+"?", "That ends what runs in its "+count(len(project.TabIDs()), "tab")+".", "Close", func() {
+			call(w, wire.ProjectDelete, wire.ProjectParams{ProjectID: project.ID})
+		})
+	}
+}
