@@ -29,7 +29,7 @@ func newArena(start int64, used []vt.Extent) arena {
 		if e.Offset > a.end {
 			a.gaps = append(a.gaps, vt.Extent{Offset: a.end, Size: e.Offset - a.end})
 		}
-		a.end = e.Offset + rounded(e.Size)
+		a.end = max(a.end, e.Offset+rounded(e.Size))
 	}
 	return a
 }

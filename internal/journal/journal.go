@@ -7,6 +7,7 @@
 package journal
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -78,7 +79,12 @@ func Create(name string) (*Journal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making a journal: %w", err)
 	}
-	if err := file.Truncate(arenaStart); err != nil {
+	return format(file)
+}
+
+// format makes an empty journal of a file, whatever was in it.
+func format(file *os.File) (*Journal, error) {
+	if err := errors.Join(file.Truncate(0), file.Truncate(arenaStart)); err != nil {
 		file.Close()
 		return nil, fmt.Errorf("making a journal: %w", err)
 	}
@@ -92,14 +98,27 @@ func Create(name string) (*Journal, error) {
 }
 
 // Open takes over the file of a journal that another process wrote. Nothing
-// may be stored in it until Resume has been called.
+// may be stored in it until Resume has been called. What is damaged is dropped,
+// so that it costs a screen and not the program.
 func Open(file *os.File) (*Journal, error) {
-	j, err := attach(file)
-	if err == nil && j.header.version != Version {
-		defer j.Close()
-		return nil, fmt.Errorf("the journal has format %d, and this version reads %d", j.header.version, Version)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
-	return j, err
+	var version [8]byte
+	if _, err := file.ReadAt(version[:], 0); err != nil || info.Size() < arenaStart || binary.NativeEndian.Uint64(version[:]) != Version {
+		return format(file)
+	}
+	j, err := attach(file)
+	if err != nil {
+		return nil, err
+	}
+	for s := range slotCount {
+		if e := j.current(s).extent; e.Offset < arenaStart || e.Size < 0 || e.Size > info.Size()-e.Offset {
+			j.header.slots[s].entries = [2]entry{}
+		}
+	}
+	return j, nil
 }
 
 func attach(file *os.File) (*Journal, error) {
@@ -156,9 +175,8 @@ func (j *Journal) Save(s Slot, data []byte, covered uint64) error {
 // Load returns a record and the ring offset that it covers.
 func (j *Journal) Load(s Slot) (data []byte, covered uint64, err error) {
 	e := j.current(s)
-	info, err := j.file.Stat()
-	if err != nil || e.extent.Size <= 0 || e.extent.Size > info.Size() {
-		return nil, 0, errors.Join(errors.New("the journal lacks a record"), err)
+	if e.extent.Size == 0 {
+		return nil, 0, errors.New("the journal lacks a record")
 	}
 	data = make([]byte, e.extent.Size)
 	if err := j.Get(e.extent, data); err != nil {

@@ -50,11 +50,11 @@ func (k *keeper) adopt(m message) {
 	}
 	go func() {
 		exit := awaitExit(c.pid)
-		k.work <- func() {
+		k.work.add(func() {
 			exit.Killed = c.killed
 			c.exit = &exit
 			k.tell(c.message())
-		}
+		})
 	}()
 	if m.Ending {
 		k.end(c.pid)
@@ -71,12 +71,12 @@ func (k *keeper) end(pid int) {
 	_ = unix.Kill(-pid, unix.SIGHUP)
 	_ = unix.Kill(-pid, unix.SIGCONT)
 	time.AfterFunc(HangUpGrace, func() {
-		k.work <- func() {
+		k.work.add(func() {
 			if c.exit == nil {
 				c.killed = true
 				_ = unix.Kill(-pid, unix.SIGKILL)
 			}
-		}
+		})
 	})
 }
 
@@ -99,7 +99,7 @@ func awaitExit(pid int) Exit {
 		switch _, err := unix.Wait4(pid, &status, 0, nil); {
 		case errors.Is(err, unix.EINTR):
 		case err != nil:
-			return Exit{Code: -1}
+			return Exit{Code: unknownCode}
 		case status.Signaled():
 			return Exit{Code: 128 + int(status.Signal())}
 		default:

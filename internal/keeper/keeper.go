@@ -22,14 +22,14 @@ const (
 
 // keeper's fields belong to the goroutine that runs its loop.
 type keeper struct {
-	work     chan func()
+	work     *queue
 	greeting Greeting
 	held     map[string]sys.FD
 	children map[int]*child
 
 	session    conn
 	sessionPID int
-	complete   bool // the first session has handed everything over
+	complete   bool // the session has handed over all that another needs
 	serving    bool // the session is past its start
 	upgrading  bool // the binary on disk is next, or is starting
 	trial      *time.Timer
@@ -45,7 +45,7 @@ func Main(link sys.FD) error {
 	if err != nil {
 		return err
 	}
-	k := &keeper{work: make(chan func(), 64), held: map[string]sys.FD{}, children: map[int]*child{}, session: session}
+	k := &keeper{work: newQueue(), held: map[string]sys.FD{}, children: map[int]*child{}, session: session}
 	// Handling a signal, unlike ignoring it, leaves programs with its default.
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU)
@@ -59,8 +59,8 @@ func Main(link sys.FD) error {
 
 	for !k.orphaned || k.running() {
 		select {
-		case do := <-k.work:
-			do()
+		case <-k.work.filled:
+			k.work.run()
 		case sig := <-signals:
 			if sig == unix.SIGTERM || sig == unix.SIGINT {
 				k.terminate = true
@@ -77,17 +77,17 @@ func (k *keeper) listen(session conn, pid int) {
 		if err != nil {
 			break
 		}
-		k.work <- func() { k.handle(m) }
+		k.work.add(func() { k.handle(m) })
 	}
 	session.Close()
-	k.work <- func() {
+	k.work.add(func() {
 		if k.stopping {
 			k.giveUp()
 		}
-	}
+	})
 	// Two sessions must never read the same PTY, so the next waits for this one's end.
 	exit := awaitExit(pid)
-	k.work <- func() { k.sessionEnded(exit) }
+	k.work.add(func() { k.sessionEnded(exit) })
 }
 
 func (k *keeper) tell(m message) { _ = k.session.send(m) } // listen notices a dead link
@@ -115,10 +115,9 @@ func (k *keeper) handle(m message) {
 		k.stopping = true
 	case kindReady:
 		k.serving, k.complete, k.greeting = true, true, Greeting{Binary: k.greeting.Binary}
-		if k.trial != nil {
+		if k.passOnTerminate(); k.trial != nil {
 			k.becomeNewVersion()
 		}
-		k.passOnTerminate()
 	}
 }
 
@@ -136,17 +135,18 @@ func (k *keeper) passOnTerminate() {
 }
 
 func (k *keeper) sessionEnded(exit Exit) {
-	switch killed := exit.Code == 128+int(unix.SIGKILL); {
+	switch killed := exit.Code == killedCode; {
 	case k.stopping || !k.complete:
 		k.giveUp()
 		return
 	case k.trial != nil:
 		k.upgradeFailed(fmt.Errorf("it ended with status %d before it was serving", exit.Code))
 	case k.upgrading:
-	case !k.serving && !killed:
-		k.greeting.Crashes++
 	default:
 		slog.Warn("the session died; starting it again", "status", exit.Code)
+		if !killed && exit.Code != unknownCode {
+			k.greeting.Crashes++
+		}
 	}
 	k.serving = false
 	k.startSession()
@@ -221,12 +221,13 @@ func (k *keeper) giveUp() {
 func (k *keeper) becomeNewVersion() {
 	link, err := sys.Dup(k.session)
 	if err == nil {
+		defer link.Close()
 		_, err = unix.FcntlInt(uintptr(link), unix.F_SETFD, 0)
 	}
 	if err == nil {
 		err = syscall.Exec(sys.ProgramOf(k.sessionPID, k.greeting.Binary), []string{programName, KeeperCommand, fmt.Sprint(link)}, os.Environ())
 	}
-	// The session starts a keeper of its own version when this one is gone.
+	// The new session may have died already. Its end brings the old version back.
 	slog.Error("cannot become the new version", "error", err)
-	os.Exit(1)
+	_ = unix.Kill(-k.sessionPID, unix.SIGKILL)
 }

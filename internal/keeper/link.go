@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"roost/internal/sys"
 )
 
@@ -51,6 +49,7 @@ type Link struct {
 	conn     conn
 	pid      int
 	up       bool // the keeper has everything, and is told of each change
+	whole    bool // another session could take over from what is held
 	closed   bool
 	stopping bool
 	held     map[string]sys.FD
@@ -63,7 +62,8 @@ func newLink() *Link {
 	return l
 }
 
-// Start starts a keeper for a session that was started from binary.
+// Start starts a keeper for a session that was started from binary. Until
+// Started is called, that keeper ends with the session.
 func Start(binary string) (*Link, error) {
 	l := newLink()
 	l.Greeting.Binary = binary
@@ -72,6 +72,14 @@ func Start(binary string) (*Link, error) {
 	}
 	go l.listen()
 	return l, nil
+}
+
+// Started tells the keeper that a new session is worth starting again.
+func (l *Link) Started() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.whole = true
+	l.tell(message{Kind: kindReady})
 }
 
 // Resume takes everything over from the keeper that started this session.
@@ -86,7 +94,7 @@ func Resume(link sys.FD) (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.Greeting, l.pid = *m.Greeting, m.PID
+	l.Greeting, l.pid, l.whole = *m.Greeting, m.PID, true
 	for m.Kind != kindReady {
 		if m, err = l.conn.receive(); err != nil {
 			return nil, fmt.Errorf("taking over from the keeper: %w", err)
@@ -151,10 +159,7 @@ func (l *Link) handle(m message) {
 	case kindPing:
 		l.answers <- m
 	case kindTerminate:
-		select {
-		case l.Terminated <- struct{}{}:
-		default:
-		}
+		nudge(l.Terminated)
 	}
 }
 
@@ -196,7 +201,9 @@ func (l *Link) handOver() {
 	if l.stopping {
 		l.tell(message{Kind: kindStopping})
 	}
-	l.tell(message{Kind: kindReady})
+	if l.whole {
+		l.tell(message{Kind: kindReady})
+	}
 	l.changed.Broadcast()
 }
 
@@ -210,7 +217,7 @@ func (l *Link) replaceKeeper() bool {
 	l.mu.Unlock()
 	exit := awaitExit(l.pid)
 	for {
-		if !wasUp && exit.Code != 128+int(unix.SIGKILL) {
+		if !wasUp && exit.Code != killedCode {
 			time.Sleep(time.Second) // it failed by itself, and the next may too
 		}
 		l.mu.Lock()
@@ -277,10 +284,10 @@ func (l *Link) reach() (chan message, error) {
 	defer timer.Stop()
 	for {
 		l.mu.Lock()
-		for !l.up && !expired {
+		for !l.up && !l.closed && !expired {
 			l.changed.Wait()
 		}
-		up, answers := l.up, l.answers
+		up, answers := l.up && !l.closed, l.answers
 		l.tell(message{Kind: kindPing})
 		l.mu.Unlock()
 		if !up {
@@ -358,6 +365,7 @@ func (l *Link) Upgrade() {
 func (l *Link) Close() {
 	l.mu.Lock()
 	l.closed = true
+	l.changed.Broadcast()
 	l.conn.Close()
 	l.mu.Unlock()
 	select {

@@ -73,13 +73,18 @@ type Exit struct {
 	Killed bool `json:"killed,omitempty"`
 }
 
+const (
+	unknownCode = -1
+	killedCode  = 128 + int(unix.SIGKILL)
+)
+
 // Greeting is what a new process needs to know besides the descriptors.
 type Greeting struct {
 	// Binary is the path that the session was first started from.
 	Binary string `json:"binary"`
 	// Upgrade means that the keeper will become this version once it is serving.
 	Upgrade bool `json:"upgrade,omitempty"`
-	// Crashes counts the sessions in a row that died by themselves while starting.
+	// Crashes counts the sessions that have died by themselves, from the last one that served.
 	Crashes int `json:"crashes,omitempty"`
 	// UpgradeError says why the version on disk did not come up.
 	UpgradeError string `json:"upgrade_error,omitempty"`

@@ -24,7 +24,11 @@ const (
 	AlreadyRunning = "already-running"
 )
 
-const startTimeout = 20 * time.Second
+const (
+	startTimeout = 20 * time.Second
+	// probePatience is short: a session that is slow to answer is not stopping.
+	probePatience = time.Second
+)
 
 // Session is a connection to a session that is running.
 type Session struct {
@@ -35,14 +39,16 @@ type Session struct {
 	Warning string
 }
 
-// Connect dials the session, and starts it first if nothing listens. A new
+// Connect dials the session, and starts it first if none is serving. A new
 // session with no saved layout opens a shell in the current directory.
 func Connect(paths config.Paths) (Session, error) {
 	if err := config.CheckOwner(filepath.Dir(paths.Socket)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Session{}, err
 	}
-	if client, err := wire.Dial(paths.Socket); err == nil {
-		return Session{Client: client, Outcome: AlreadyRunning}, nil
+	if wire.CodeOf(Probe(paths.Socket, probePatience)) != wire.ShuttingDown {
+		if client, err := wire.Dial(paths.Socket); err == nil {
+			return Session{Client: client, Outcome: AlreadyRunning}, nil
+		}
 	}
 	session, err := start()
 	if err != nil {
@@ -50,6 +56,19 @@ func Connect(paths config.Paths) (Session, error) {
 	}
 	session.Client, err = wire.Dial(paths.Socket)
 	return session, err
+}
+
+// Probe returns nil if a session serves the socket and is not stopping.
+func Probe(socket string, patience time.Duration) error {
+	client, err := wire.Dial(socket)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	client.SetDeadline(time.Now().Add(patience))
+	// One that is stopping still answers most ops, but not this.
+	_, err = wire.EventsSubscribe.Call(client, wire.SubscribeParams{})
+	return err
 }
 
 func start() (Session, error) {

@@ -191,15 +191,12 @@ func (s *Session) closeOnExit(id wire.ID, tab *liveTab) {
 		return // it was closed first
 	}
 	tab.Drain()
-	// Shells that are hung up exit in all sorts of ways, so any other exit may be a shutdown.
+	// Programs that are hung up exit in all sorts of ways, so any exit may be a shutdown.
 	deliberate := tab.program.Exit.Code == 0 && time.Since(tab.LastInput()) < deliberateWithin
-	if !deliberate {
-		_, _ = s.saveScreen(id, tab) // it has logged any failure
-	}
+	_, _ = s.saveScreen(id, tab) // it has logged any failure
 	_ = s.commitTab(id, func(tx *tx, _ *workspace.Tab) error {
-		if tx.byProgram = true; !deliberate {
-			tx.keepWhole()
-		}
+		tx.byProgram = true
+		tx.keepWhole(!deliberate)
 		tx.removeTab(id)
 		return nil
 	})

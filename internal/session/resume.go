@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"roost/internal/agent"
@@ -53,18 +53,20 @@ func Resume(link sys.FD) error {
 	if err := s.recoverTabs(held, programs); err != nil {
 		return err
 	}
-	// Up to here nothing has been written that the last version could not read.
-	s.keeper.Serving()
 	s.prepareTabs()
-	s.releaseStrays(held, programs)
-	s.gate.Lock()
-	for id, tab := range maps.Clone(s.live) {
+	// Up to here nothing has been written that the last version could not read.
+	// It can still take over until Serving, at worst without some screens.
+	s.record(nil, true) // recovery may have mended the layout
+	for _, tab := range s.live {
 		tab.Resume()
-		go s.closeOnExit(id, tab)
 	}
-	s.gate.Unlock()
+	s.keeper.Serving()
+	s.releaseStrays(held, programs)
 
 	s.mu.Lock()
+	for id, tab := range s.live {
+		go s.closeOnExit(id, tab)
+	}
 	s.saveSoon(0)
 	go s.accept(s.own)
 	for _, socket := range s.forWindow {
@@ -126,7 +128,14 @@ func (s *Session) recoverTabs(held map[string]sys.FD, programs []*keeper.Program
 	byTab := map[string]*keeper.Program{}
 	for _, program := range programs {
 		byTab[program.Name] = program
+		// A tab that was being opened is not in the layout, but has had its id.
+		id, _ := workspace.ParseID(program.Name)
+		s.ws.LastID = max(s.ws.LastID, id)
 	}
+	saved := sync.OnceValue(func() *workspace.Workspace {
+		ws, _, _ := s.store.LoadLayout()
+		return cmp.Or(ws, workspace.New())
+	})
 	wary := s.keeper.Greeting.Crashes > 0 && !s.keeper.Greeting.Upgrade
 	for _, project := range s.ws.Projects {
 		for _, id := range project.TabIDs() {
@@ -143,7 +152,10 @@ func (s *Session) recoverTabs(held map[string]sys.FD, programs []*keeper.Program
 			}
 			tab := &workspace.Tab{ID: id, Title: workspace.TitleFor(project.Cwd), Cwd: project.Cwd, Agent: agent.NewRecord()}
 			if err := loadFacts(j, tab); err != nil {
-				slog.Error("cannot recover a tab's record", "tab", id, "error", err)
+				slog.Error("cannot recover a tab's record; using the saved one", "tab", id, "error", err)
+				if old := saved().Tabs[id]; old != nil {
+					tab.Title, tab.UserTitled, tab.Cwd, tab.CreatedAt = old.Title, old.UserTitled, old.Cwd, old.CreatedAt
+				}
 			}
 			term, err := terminal.Recover(s.terminalOptions(id), master, j, wary)
 			if err != nil {

@@ -1,8 +1,10 @@
 package session
 
 import (
-	"cmp"
+	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,7 +20,7 @@ const (
 	retryDelay    = 2 * time.Second
 
 	// shutdownLead is how long before it ends the session a shutdown may hang up its tabs.
-	shutdownLead = 3 * time.Second
+	shutdownLead = 5 * time.Second
 
 	// A screen is saved this soon after it changes, or later if it is large.
 	minScreenDelay, maxScreenDelay = time.Second, time.Minute
@@ -30,16 +32,19 @@ const (
 type saver struct {
 	writing sync.Mutex // comes before the session's lock
 
-	timer                    *time.Timer
-	due, last                time.Time
-	whole                    *savedLayout
-	layoutError, screenError string
+	timer     *time.Timer
+	due, last time.Time
+	whole     *savedLayout
+	failures  map[wire.ID]string // why a tab's screen, or under layoutFailure the layout, is not saved
 }
+
+const layoutFailure wire.ID = 0
 
 type savedLayout struct {
 	encoded []byte
 	tabs    map[wire.ID]bool
 	until   time.Time
+	hungUp  bool // some tab has closed since without being told to
 }
 
 func (s *Session) encodeLayout() *savedLayout {
@@ -52,10 +57,11 @@ func (s *Session) encodeLayout() *savedLayout {
 
 // keepWhole saves the layout as it is now, rather than as it becomes, until it
 // is clear that a tab which is about to close was not hung up by a shutdown.
-func (s *Session) keepWhole() {
+func (s *Session) keepWhole(hungUp bool) {
 	if s.saver.whole == nil {
 		s.saver.whole = s.encodeLayout()
 	}
+	s.saver.whole.hungUp = s.saver.whole.hungUp || hungUp
 	s.saver.whole.until = time.Now().Add(shutdownLead)
 }
 
@@ -96,22 +102,22 @@ func (s *Session) saveLayout() {
 	if keep := s.reloadSettings().RestoreScrollback; err == nil || !keep {
 		s.store.PruneScreens(func(tab wire.ID) bool { return keep && (layout.tabs[tab] || tab > lastID) })
 	}
-	s.noteDurability(func() {
-		if v.layoutError = ""; err != nil {
-			v.layoutError = "cannot save the layout: " + err.Error()
-			s.saveSoon(retryDelay)
-		}
-	})
+	s.noteSave(layoutFailure, "the layout", err)
 }
 
 // screenSaver returns the function that a tab's terminal calls when its saved
 // screen falls behind.
 func (s *Session) screenSaver(id wire.ID) func() {
 	var size atomic.Int64
+	var scheduled atomic.Bool // or retries and new output would each start a chain of saves
 	var later func()
 	later = func() {
+		if scheduled.Swap(true) {
+			return
+		}
 		delay := time.Duration(size.Load()) * time.Second / screenBytesPerSecond
 		time.AfterFunc(min(max(delay, minScreenDelay), maxScreenDelay), func() {
+			scheduled.Store(false)
 			if tab, err := s.terminal(id); err == nil {
 				n, err := s.saveScreen(id, tab)
 				if size.Store(int64(n)); err != nil {
@@ -130,11 +136,7 @@ func (s *Session) saveScreen(id wire.ID, tab *liveTab) (size int, err error) {
 	if export := tab.Export(s.reloadSettings().RestoreScrollback); export != nil {
 		size, err = len(export), s.store.SaveScreen(id, export)
 	}
-	s.noteDurability(func() {
-		if v.screenError = ""; err != nil {
-			v.screenError = "cannot save a screen: " + err.Error()
-		}
-	})
+	s.noteSave(id, "a screen", err)
 	return size, err
 }
 
@@ -145,14 +147,27 @@ func (s *Session) saveAll(tabs map[wire.ID]*liveTab) {
 	}
 }
 
-func (s *Session) persistError() string { return cmp.Or(s.saver.layoutError, s.saver.screenError) }
+func (s *Session) persistError() string {
+	if len(s.saver.failures) == 0 {
+		return ""
+	}
+	return s.saver.failures[slices.Min(slices.Collect(maps.Keys(s.saver.failures)))]
+}
 
-// noteDurability applies a change to the errors, and tells clients if that shows.
-func (s *Session) noteDurability(change func()) {
+// noteSave records how a save went, and tells clients when saving starts or stops failing.
+func (s *Session) noteSave(id wire.ID, what string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	before := s.persistError()
-	change()
+	maps.DeleteFunc(s.saver.failures, func(other wire.ID, _ string) bool {
+		return other == id || other != layoutFailure && s.live[other] == nil
+	})
+	if err != nil && id == layoutFailure {
+		s.saveSoon(retryDelay)
+	}
+	if err != nil && (id == layoutFailure || s.live[id] != nil) {
+		s.saver.failures[id] = fmt.Sprintf("cannot save %s: %v", what, err)
+	}
 	after := s.persistError()
 	if (after == "") == (before == "") {
 		return

@@ -80,6 +80,7 @@ func newSession() (*Session, error) {
 		testMode: os.Getenv("ROOST_TEST_MODE") == "1", store: store.Store{Dir: paths.State},
 		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
 	}
+	s.saver.failures = map[wire.ID]string{}
 	s.theme.Store(&vt.DefaultPalette)
 	s.reloadSettings()
 	return s, nil

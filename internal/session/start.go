@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -77,10 +78,10 @@ func (s *Session) run(signals chan os.Signal) {
 		select {
 		case sig := <-signals:
 			if sig == unix.SIGTERM || sig == unix.SIGINT {
-				go s.stop(bySystem)
+				go s.stop(bySignal)
 			}
 		case <-s.keeper.Terminated:
-			go s.stop(bySystem)
+			go s.stop(bySignal)
 		case <-s.finished:
 			s.clients.finish()
 			return
@@ -130,12 +131,12 @@ func (s *Session) start(detached bool) error {
 		err = s.restore(cwd)
 	}
 	if err != nil {
-		s.keeper.Stopping()
 		if s.own != nil {
 			s.closeSocket(s.own)
 		}
 		return err
 	}
+	s.keeper.Started()
 	go s.accept(s.own)
 	return nil
 }
@@ -147,14 +148,7 @@ func (s *Session) lockSocket() (sys.FD, error) {
 		return -1, err
 	}
 	return lockPatiently(filepath.Join(dir, "roost.lock"), lockPatience, func() error {
-		client, err := wire.Dial(s.paths.Socket)
-		if err != nil {
-			return nil
-		}
-		defer client.Close()
-		client.SetDeadline(time.Now().Add(lockPatience))
-		// One that is stopping still answers most ops, but not this.
-		if _, err := wire.EventsSubscribe.Call(client, wire.SubscribeParams{}); err != nil {
+		if launch.Probe(s.paths.Socket, lockPatience) != nil {
 			return nil
 		}
 		return errAlreadyRunning
@@ -219,7 +213,7 @@ func (s *Session) restore(cwd string) error {
 			if keepScreens {
 				if export, err = s.store.LoadScreen(id); err != nil {
 					slog.Warn("cannot restore a screen", "error", err)
-					s.notice = err.Error()
+					s.notice = cmp.Or(s.notice, err.Error()) // the first is the gravest
 				}
 			}
 			tab.Agent, tab.Notification = agent.NewRecord(), workspace.Notification{}

@@ -22,7 +22,9 @@ type stopCause int
 
 const (
 	byRequest stopCause = iota
-	// bySystem may be a shutdown, which hangs up the tabs before it ends us.
+	// bySignal may be a shutdown, which hangs up the tabs before it ends us.
+	bySignal
+	// bySystem is the last window's going, which a shutdown or a person may have caused.
 	bySystem
 )
 
@@ -39,7 +41,7 @@ func (s *Session) stop(cause stopCause) {
 		slog.Info("stopping")
 		s.mu.Lock()
 		s.stopping = true
-		if cause == byRequest {
+		if whole := s.saver.whole; cause == byRequest || cause == bySystem && whole != nil && !whole.hungUp {
 			s.saver.whole = nil
 		}
 		s.events.end()

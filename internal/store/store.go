@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"roost/internal/workspace"
@@ -43,10 +44,16 @@ func Encode(w *workspace.Workspace) []byte {
 
 // SaveLayout replaces the saved layout.
 func (s Store) SaveLayout(encoded []byte) error {
-	if err := writeFile(filepath.Join(s.Dir, stateFile), encoded, true); err != nil {
-		return err
+	for _, name := range []string{stateFile, backupFile} {
+		if err := writeFile(filepath.Join(s.Dir, name), encoded, true); err != nil {
+			return err
+		}
 	}
-	return writeFile(filepath.Join(s.Dir, backupFile), encoded, true)
+	if dir, err := os.Open(s.Dir); err == nil {
+		_ = dir.Sync() // makes the renames last, where the file system can
+		dir.Close()
+	}
+	return nil
 }
 
 // errDamaged marks a file that holds no layout, as opposed to one that cannot be read.
@@ -60,10 +67,9 @@ func (s Store) LoadLayout() (w *workspace.Workspace, notice string, err error) {
 		w, err = readLayout(path)
 		switch {
 		case err == nil && notice != "":
-			_ = s.SaveLayout(Encode(w)) // a failure shows at the next save
 			return w, notice + " The last good layout is in use.", nil
 		case errors.Is(err, fs.ErrNotExist):
-			return workspace.New(), notice, nil
+			continue // a session may have set it aside, and ended before it could save
 		case !errors.Is(err, errDamaged):
 			return w, "", err
 		}
@@ -71,7 +77,7 @@ func (s Store) LoadLayout() (w *workspace.Workspace, notice string, err error) {
 		if moveErr != nil {
 			return nil, "", fmt.Errorf("%s is damaged and cannot be set aside: %w", path, moveErr)
 		}
-		notice = fmt.Sprintf("%s is %v; it was kept as %s.", name, err, aside)
+		notice = strings.TrimSpace(fmt.Sprintf("%s %s is %v; it was kept as %s.", notice, name, err, aside))
 	}
 	return workspace.New(), notice, nil
 }
@@ -81,12 +87,12 @@ func readLayout(path string) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The version is decoded even if a newer format's other fields are not.
+	var format struct{ Version int } // alone, since a newer format's other fields may not decode
+	if json.Unmarshal(data, &format) == nil && format.Version > Version {
+		return nil, fmt.Errorf("%s has format %d, from a newer Roost; this one reads format %d", path, format.Version, Version)
+	}
 	saved := state{Workspace: workspace.New()}
-	err = json.Unmarshal(data, &saved)
-	switch {
-	case saved.Version > Version:
-		return nil, fmt.Errorf("%s has format %d, from a newer Roost; this one reads format %d", path, saved.Version, Version)
+	switch err = json.Unmarshal(data, &saved); {
 	case err == nil && (saved.Version < 1 || saved.Tabs == nil):
 		err = errors.New("it is not a layout")
 	case err == nil:

@@ -34,8 +34,8 @@ func (t *Terminal) Freeze() {
 }
 
 // Recover rebuilds the terminal of a session that has ended, from the last
-// checkpoint and the output since. If wary, sessions have been crashing as they
-// start, and a tab that one of them was replaying is reset instead.
+// checkpoint and the output since. If wary, that session crashed by itself,
+// and a tab that it was replaying is reset instead.
 func Recover(options Options, master sys.FD, j *journal.Journal, wary bool) (*Terminal, error) {
 	t, err := assemble(options, master, j)
 	if err != nil {
@@ -49,6 +49,7 @@ func Recover(options Options, master sys.FD, j *journal.Journal, wary bool) (*Te
 	if j.SetReplaying(false); err != nil {
 		slog.Error("cannot recover a screen; resetting the tab", "tab", options.ID, "error", err)
 		t.parsed = t.head
+		j.SetHandled(t.head)
 		t.resetScreen()
 	}
 	return t, nil
@@ -90,7 +91,9 @@ func (t *Terminal) Resume() {
 	t.intake.Lock()
 	defer t.intake.Unlock()
 	output, _ := t.journal.Output(t.parsed, t.head)
+	t.journal.SetReplaying(true) // this may be the output that ended the last session
 	t.act(slices.Concat(output[0], output[1]), t.head)
+	t.journal.SetReplaying(false)
 	_ = t.use(func() {
 		t.setSize()    // the last session may have died between the two halves of a resize
 		t.checkpoint() // before any unsent input goes, so that it goes once
