@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,10 +19,11 @@ import (
 const stopPollInterval = 5 * time.Millisecond
 
 func (a *app) session() *cobra.Command {
-	return a.family("session", "Start, stop and inspect the session that holds the tabs", verbs{
-		"start":  a.sessionVerb("start", "Start the session, unless it is running", a.startSession),
-		"stop":   a.sessionVerb("stop", "Save the layout, end every tab's program and stop the session", a.stopSession),
-		"status": a.sessionVerb("status", "Describe the session; exit 3 if none is running", a.sessionStatus),
+	return a.family("session", "Start, stop, upgrade and inspect the session that holds the tabs", verbs{
+		"start":   a.sessionVerb("start", "Start the session, unless it is running", a.startSession),
+		"stop":    a.sessionVerb("stop", "Save the layout, end every tab's program and stop the session", a.stopSession),
+		"status":  a.sessionVerb("status", "Describe the session; exit 3 if none is running", a.sessionStatus),
+		"upgrade": a.sessionVerb("upgrade", "Move the session to the binary now on disk; every tab keeps running", a.upgradeSession),
 	})
 }
 
@@ -63,6 +67,9 @@ func (i *sessionIdentity) describe(out *plain, socket string) {
 	if i.PersistError != "" {
 		out.line("persist_error=%s", i.PersistError)
 	}
+	if i.UpgradeError != "" {
+		out.line("upgrade_error=%s", i.UpgradeError)
+	}
 }
 
 type startResult struct {
@@ -82,6 +89,14 @@ func (a *app) startSession(s *server, paths config.Paths) error {
 	if err != nil {
 		return err
 	}
+	if session.Warning != "" {
+		fmt.Fprintln(a.stderr, "roostctl: warning:", session.Warning)
+	}
+	if agent := os.Getenv("SSH_AUTH_SOCK"); session.Outcome == launch.AlreadyRunning && filepath.IsAbs(agent) {
+		if _, err := wire.SessionSetSSHAgent.Call(s, wire.SetSSHAgentParams{Socket: agent}); err != nil {
+			return err
+		}
+	}
 	result := startResult{session.Outcome, s.socket, identity, when(session.PID != 0, session.PID)}
 	return show(a, result, func(out *plain, r startResult) {
 		out.line("%s", r.Outcome)
@@ -100,7 +115,7 @@ func (a *app) sessionStatus(s *server, _ config.Paths) error {
 	identity, err := identifySession(s)
 	result := statusResult{Socket: s.socket, Identity: identity}
 	if nothingListens(err) {
-		return cmp.Or[error](show(a, result, describeStatus), fail(codeNotRunning, "no session at %s", s.socket))
+		return cmp.Or[error](show(a, result, describeStatus), notRunning(s))
 	} else if err != nil {
 		return err
 	}
@@ -114,6 +129,8 @@ func (a *app) sessionStatus(s *server, _ config.Paths) error {
 	}
 	return show(a, result, describeStatus)
 }
+
+func notRunning(s *server) error { return fail(codeNotRunning, "no session at %s", s.socket) }
 
 func describeStatus(out *plain, r statusResult) {
 	if r.Identity == nil {
