@@ -24,6 +24,8 @@ type Program struct {
 	Root Lifecycle `json:"root"`
 	// Blocked holds the ids of other records, such as subagents, that wait.
 	Blocked map[string]bool `json:"blocked,omitempty"`
+	// Nested is set while the last word came from an agent that this one launched.
+	Nested bool `json:"nested,omitempty"`
 }
 
 type status struct{ state, app, id, kind, message string }
@@ -59,9 +61,13 @@ func (p *Program) lifecycle() Lifecycle {
 	return p.Root
 }
 
+func (p *Program) withNested(nested bool) *Program {
+	return &Program{p.Source, p.Root, p.Blocked, nested}
+}
+
 // after returns the program's records with one more report applied.
 func (p *Program) after(s status) *Program {
-	next := &Program{cmp.Or(s.app, p.Source), p.Root, maps.Clone(p.Blocked)}
+	next := &Program{Source: cmp.Or(s.app, p.Source), Root: p.Root, Blocked: maps.Clone(p.Blocked)}
 	if s.id != "" {
 		next.Source = p.Source
 		switch {
@@ -104,6 +110,10 @@ func (r *Record) Status(body string, now int64) Outcome {
 	}
 	if s.state == "clear" && s.id == "" {
 		source := r.Program.Source
+		if r.Program.Nested {
+			r.Program = r.Program.withNested(false) // a clear does not say whose it is
+			return Outcome{}
+		}
 		r.Program = nil
 		if !r.Owned() || r.Owner.Source != source {
 			return Outcome{}
@@ -134,6 +144,8 @@ func (r *Record) Status(body string, now int64) Outcome {
 	out := r.apply(report, now)
 	if out.Accepted {
 		r.Program = next
+	} else if r.Program != nil {
+		r.Program = r.Program.withNested(true)
 	}
 	return out
 }

@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode"
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
@@ -163,17 +161,8 @@ func (h *Host) Want(keyboard vt.KeyboardFlags, motion bool) {
 func (h *Host) SetTitle(title string) {
 	if title != h.title {
 		h.title = title
-		h.buf = fmt.Appendf(h.buf, "\x1b]2;%s\a", printable(title))
+		h.buf = fmt.Appendf(h.buf, "\x1b]2;%s\a", vt.Printable(title))
 	}
-}
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return -1
-		}
-		return r
-	}, strings.ToValidUTF8(text, ""))
 }
 
 // Bell rings the terminal's bell.

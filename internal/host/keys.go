@@ -64,7 +64,7 @@ func convertKey(k uv.Key, action vt.KeyAction) Event {
 
 // tidyKey returns a key in the one form that the window knows, or nil if it is none.
 func tidyKey(key vt.Key) Event {
-	key.Text = printable(key.Text)
+	key.Text = vt.Printable(key.Text)
 	if lower := unicode.ToLower(key.Code); lower != key.Code { // as modifyOtherKeys reports capitals
 		key.Code, key.Shifted, key.Mods = lower, key.Code, key.Mods|vt.Shift
 	}

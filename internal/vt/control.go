@@ -81,8 +81,14 @@ func (t *Terminal) csi(final byte) {
 		t.moveWithinOrigin(p.param(1, 1)-1, n-1)
 	case 'A':
 		t.moveUp(n)
-	case 'B', 'e':
+	case 'B':
 		t.moveDown(n)
+	case 'e':
+		if t.cur.origin {
+			t.moveDown(n)
+		} else {
+			t.moveTo(t.cur.x, t.cur.y+n)
+		}
 	case 'C', 'a':
 		t.moveTo(t.cur.x+n, t.cur.y)
 	case 'D':

@@ -32,10 +32,16 @@ func (t *Terminal) erase(row *Row, from, to int) {
 }
 
 func (t *Terminal) eraseUnprotected(row *Row, from, to int) {
-	for x := from; x < to; x++ {
-		if row.Cell(x).Style.Attrs()&protected == 0 {
-			t.erase(row, x, x+1)
+	for x := from; x < min(to, row.Len()); x++ {
+		if row.cells[x].Style.Attrs()&protected != 0 {
+			if from < x {
+				t.erase(row, from, x)
+			}
+			from = x + 1
 		}
+	}
+	if from < to {
+		t.erase(row, from, to)
 	}
 }
 
@@ -186,7 +192,7 @@ func rotate(rows []*Row, n int) {
 
 // shiftLines is IL and DL, which act only inside the scroll region.
 func (t *Terminal) shiftLines(n int, scroll func(top, n int)) {
-	if t.cur.y >= t.top && t.cur.y < t.bottom {
+	if t.cur.wrapNext = false; t.cur.y >= t.top && t.cur.y < t.bottom {
 		t.endLineAbove(t.cur.y)
 		scroll(t.cur.y, n)
 		t.moveTo(0, t.cur.y)

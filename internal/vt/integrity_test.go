@@ -89,14 +89,3 @@ func (h *history) checkIntegrity() error {
 	}
 	return nil
 }
-
-// SealChunk does at once what 64 KB of scrollback would, so that short inputs reach sealed chunks.
-func (t *Terminal) SealChunk() {
-	if h := &t.history; h.open.rows > 1 {
-		var newest Row
-		mustUnpack(&newest, h.open.data[h.newest:])
-		h.truncate(h.end - 1)
-		h.seal()
-		h.append(&newest)
-	}
-}

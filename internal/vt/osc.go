@@ -17,7 +17,7 @@ func (t *Terminal) osc(text, terminator string) {
 	command, body, _ := strings.Cut(text, ";")
 	switch command {
 	case "0", "2":
-		t.setTitle(strings.ToValidUTF8(body[:min(len(body), maxTitleBytes)], ""))
+		t.setTitle(Printable(body[:min(len(body), maxTitleBytes)]))
 	case "7":
 		t.emit(Effect{Kind: EffectDirectory, Text: body})
 	case "8":

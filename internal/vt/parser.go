@@ -5,7 +5,7 @@ import "unicode/utf8"
 const (
 	// maxString bounds an OSC or DCS sequence; the rest of a longer one is skipped.
 	maxString = 1 << 20
-	maxParams = 32
+	maxParams = 64
 	maxParam  = 65535
 
 	bel = 0x07
@@ -34,7 +34,7 @@ type parser struct {
 	malformed    bool
 	count        int // of params, less the one being read
 	params       [maxParams]int32
-	colons       uint32 // bit i: a colon, not a semicolon, follows param i
+	colons       uint64 // bit i: a colon, not a semicolon, follows param i
 	text         []byte // a string's body, or the start of a character
 }
 
@@ -173,7 +173,7 @@ func (t *Terminal) readCSI(data []byte) []byte {
 				p.malformed = true
 				continue
 			}
-			p.colons |= uint32(';'-b) << p.count
+			p.colons |= uint64(';'-b) << p.count
 			p.count++
 			value = 0
 		case b >= '@' && b < del:

@@ -247,7 +247,11 @@ func (t *Terminal) repeat(n int) {
 	if width == 0 {
 		return
 	}
-	for n = min(n, t.cols*t.rows); n > 0; n-- {
+	limit := t.cols * t.rows
+	if class&joiner != 0 || t.modes&modeAutoWrap == 0 {
+		limit = t.cols // these go one at a time
+	}
+	for n = min(n, limit); n > 0; n-- {
 		// The first in each row wraps or joins as any character does. The rest are plain copies.
 		t.printRune(char)
 		copies := min(n-1, (t.cols-t.cur.x)/width)

@@ -27,7 +27,20 @@ func (t *Terminal) cropAlternate(cols, rows int) {
 	for y := range min(rows, len(kept)) {
 		t.alternate.rows[y].Splice(0, kept[y], 0, min(cols, kept[y].Len()))
 	}
-	t.cur.x, t.cur.y, t.cur.wrapNext = min(t.cur.x, cols-1), t.cur.y-dropped, false
+	t.cur.place(t.cur.column(), t.cur.y-dropped, cols)
+}
+
+// column is where the next character would go if the row were wider.
+func (c *cursor) column() int {
+	if c.wrapNext {
+		return c.x + 1
+	}
+	return c.x
+}
+
+// place puts the cursor at a column, as far as a row of cols allows.
+func (c *cursor) place(column, y, cols int) {
+	c.x, c.y, c.wrapNext = min(column, cols-1), y, column == cols
 }
 
 // A pin is a place in the text that is followed through a rewrap.
@@ -47,11 +60,7 @@ func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 	}
 	pins := []pin{{h.end, 0}}
 	for _, c := range cursors {
-		p := pin{h.end + int64(min(c.y, used-1)), c.x}
-		if c.wrapNext {
-			p.x++
-		}
-		pins = append(pins, p)
+		pins = append(pins, pin{h.end + int64(min(c.y, used-1)), c.column()})
 	}
 	for _, row := range old[:used] {
 		h.append(row)
@@ -74,8 +83,7 @@ func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 	h.truncate(top)
 	for i, c := range cursors {
 		p := pins[i+1]
-		c.x, c.y = min(p.x, cols-1), clamp(int(p.line-top), 0, rows-1)
-		c.wrapNext = p.x == cols
+		c.place(p.x, clamp(int(p.line-top), 0, rows-1), cols)
 	}
 }
 

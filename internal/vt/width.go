@@ -69,6 +69,16 @@ func clusters(text string) iter.Seq2[string, int] {
 	}
 }
 
+// Printable returns text without control characters and broken UTF-8.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(text, ""))
+}
+
 // TextWidth is the number of columns that [Row.Print] needs for text.
 func TextWidth(text string) int {
 	total := 0
