@@ -24,7 +24,7 @@ func crowd(h *roosttest.Home, size int) {
 	roosttest.Equal(h.T, "the crowd", said, "ready\n")
 }
 
-func usage(processes ...Process) (switches, memoryKB int) {
+func usage(processes ...roosttest.Process) (switches, memoryKB int) {
 	for _, p := range processes {
 		memoryKB += p.Number("RssAnon") + p.Number("RssShmem")
 		for _, thread := range p.Threads() {

@@ -56,7 +56,7 @@ func (r rig) identity() wire.SessionIdentity {
 	return roosttest.Must(r.Conn, wire.SessionIdentify, wire.Empty{})
 }
 
-func (r rig) signal(signal unix.Signal, processes ...Process) {
+func (r rig) signal(signal unix.Signal, processes ...roosttest.Process) {
 	r.T.Helper()
 	for _, p := range processes {
 		roosttest.Equal(r.T, fmt.Sprint("signalling ", p), unix.Kill(int(p), signal), nil)
@@ -64,13 +64,13 @@ func (r rig) signal(signal unix.Signal, processes ...Process) {
 }
 
 // end sends a signal, and waits until the processes have exited.
-func (r rig) end(signal unix.Signal, processes ...Process) {
+func (r rig) end(signal unix.Signal, processes ...roosttest.Process) {
 	r.T.Helper()
 	r.signal(signal, processes...)
 	r.waitGone(processes...)
 }
 
-func (r rig) waitGone(processes ...Process) {
+func (r rig) waitGone(processes ...roosttest.Process) {
 	r.T.Helper()
 	for _, p := range processes {
 		r.until(fmt.Sprint("the end of process ", p), func() bool { return !p.Running() })
