@@ -77,9 +77,12 @@ func run(o options) error {
 }
 
 func allMeasurements(o options, in inputs) []measurement {
-	return append(catMeasurements(in, o.megabytes),
+	histories := in.histories(o.tabs)
+	return slices.Concat(catMeasurements(in, o.megabytes), []measurement{
 		idleEcho(o.seed, (o.keys+2)/3), floodedEcho(in, o.keys),
-		fullTabs(in, o.tabs), idleTabs(o.tabs), cliCall(), coldStart())
+		fullTabs(histories), idleTabs(o.tabs), cliCall(), coldStart(), recovery(histories),
+		switching(histories[0]), switchingProjects(histories[0]), resizing(histories[0]), searching(histories[0]), filtering(o.seed),
+	}, hostBytes())
 }
 
 func choose(all []measurement, only string) ([]measurement, error) {

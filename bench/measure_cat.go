@@ -46,7 +46,7 @@ func measureCat(r *rig, file input, visibility string) (samples, error) {
 		return nil, err
 	}
 	elapsed, err := timeTask(r, visibility)
-	if err = errors.Join(err, r.settle()); err != nil {
+	if err = errors.Join(err, r.rest()); err != nil {
 		return nil, err
 	}
 	cpuAfter, err := r.cpu()

@@ -13,7 +13,9 @@ type measurement struct {
 	name   string
 	rounds int
 	bare   bool // whether the bare PTY takes part
-	rows   []row
+	// only names the programs that can take part, if not all can.
+	only []string
+	rows []row
 	// run takes one round's samples from a program that has just shown its prompt.
 	run func(*rig) (samples, error)
 }
@@ -31,7 +33,9 @@ type outcome struct {
 // first each time, so that a change in the machine's speed touches all alike.
 func (m measurement) compare(programs []*program, rounds int) (outcome, error) {
 	result := outcome{m.rows, map[string]samples{}}
-	programs = slices.DeleteFunc(slices.Clone(programs), func(p *program) bool { return p.name == bareName && !m.bare })
+	programs = slices.DeleteFunc(slices.Clone(programs), func(p *program) bool {
+		return p.name == bareName && !m.bare || m.only != nil && !slices.Contains(m.only, p.name)
+	})
 	for _, p := range programs {
 		result.samples[p.name] = make(samples, len(m.rows))
 	}

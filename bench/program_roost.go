@@ -31,13 +31,13 @@ func call[P, R any](r roost, op wire.Op[P, R], params P) (result R, err error) {
 	return result, nil
 }
 
-// tab finds a tab by its number; all are in the one project.
+// tab finds a tab of the first project by its number.
 func (r roost) tab(number int) (wire.Tab, error) {
 	list, err := call(r, wire.TabList, wire.Empty{})
 	if err != nil {
 		return wire.Tab{}, err
 	}
-	if len(list.Projects) != 1 || number >= len(list.Projects[0].Tabs) {
+	if len(list.Projects) == 0 || number >= len(list.Projects[0].Tabs) {
 		return wire.Tab{}, fmt.Errorf("no tab %d among %+v", number, list.Projects)
 	}
 	return list.Projects[0].Tabs[number], nil
@@ -45,10 +45,11 @@ func (r roost) tab(number int) (wire.Tab, error) {
 
 func (r roost) client() (*exec.Cmd, error) { return r.rig.command(r.rig.program.path), nil }
 
+// open uses the last project.
 func (r roost) open(int) error {
-	first, err := r.tab(0)
+	list, err := call(r, wire.TabList, wire.Empty{})
 	if err == nil {
-		_, err = call(r, wire.TabOpen, wire.TabOpenParams{ProjectID: first.ProjectID})
+		_, err = call(r, wire.TabOpen, wire.TabOpenParams{ProjectID: list.Projects[len(list.Projects)-1].ID})
 	}
 	return err
 }

@@ -188,3 +188,12 @@ func (r *rig) settle() error {
 	}
 	return errors.New("it never went quiet")
 }
+
+// rest is settle, but it also waits for what Roost does after a pause in
+// output: compressing the scrollback, and saving it.
+func (r *rig) rest() error {
+	if r.program.name == roostName {
+		time.Sleep(1200 * time.Millisecond)
+	}
+	return r.settle()
+}

@@ -21,6 +21,7 @@ type terminal struct {
 	readerThread  int
 	awaited       atomic.Int32 // a rune, or 0
 	arrived       chan time.Time
+	received      atomic.Int64 // bytes
 	closed        chan struct{}
 	lastRead      []byte // valid once closed
 }
@@ -34,7 +35,7 @@ func newTerminal(outer size, skim bool) (*terminal, error) {
 	}
 	t := &terminal{master: master, slave: slave, arrived: make(chan time.Time, 1), closed: make(chan struct{})}
 	fd := int(master.Fd())
-	err = errors.Join(pty.Setsize(master, &pty.Winsize{Cols: uint16(outer.cols), Rows: uint16(outer.rows)}), syscall.SetNonblock(fd, false))
+	err = errors.Join(t.resize(outer), syscall.SetNonblock(fd, false))
 	thread := make(chan int)
 	go func() {
 		defer close(t.closed)
@@ -66,6 +67,7 @@ func (t *terminal) drain(fd int, outer size, skim bool) {
 			return
 		}
 		t.lastRead = buffer[:n]
+		t.received.Add(int64(n))
 		if skim && n > skimmedBytes {
 			t.lastRead, scan.state = buffer[n-skimmedBytes:n], inText
 		}
@@ -84,6 +86,17 @@ func (t *terminal) start(client *exec.Cmd) error {
 	}
 	t.clientPID = client.Process.Pid
 	return client.Process.Release() // killDescendants reaps it
+}
+
+func (t *terminal) resize(to size) error {
+	return pty.Setsize(t.master, &pty.Winsize{Cols: uint16(to.cols), Rows: uint16(to.rows)})
+}
+
+// timeKeys is timeUntil for keys, in milliseconds, after a person's pause.
+func (t *terminal) timeKeys(keys string, mark rune) (float64, error) {
+	time.Sleep(longestPause)
+	elapsed, err := t.timeUntil(mark, func() error { return t.press(keys) })
+	return milliseconds(elapsed), err
 }
 
 func (t *terminal) press(keys string) error {
