@@ -74,7 +74,7 @@ func TestScrollingSendsOnlyTheNewRow(t *testing.T) {
 
 func TestFrameThatIsCutShortIsRefused(t *testing.T) {
 	body, _ := nextFrame(new(frame.Encoder), vttest.Terminal(5, 2, "a\x1b[1m漢\r\ne\u0301"), nil)
-	for n := range len(body) {
+	for n := range body {
 		if _, err := new(frame.Screen).Apply(body[:n]); err == nil {
 			t.Errorf("%d of %d bytes passed", n, len(body))
 		}

@@ -53,6 +53,9 @@ func TestPaintedBytesReproduceTheGrid(t *testing.T) {
 				y := line - want.Top
 				changed[y] = row.Stamp() != grid[y].Stamp()
 				grid[y].Set(row)
+				if vt.TextWidth(row.String()) < row.TextLen() {
+					t.Skip("two cells would be one cluster to any terminal")
+				}
 			}
 			p.Paint(grid, changed, cols, hint, Cursor{want.CursorX, want.CursorY, want.CursorVisible, want.CursorShape})
 			painted := p.Take()

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"unicode/utf8"
 
 	"roost/internal/vt"
@@ -98,7 +99,9 @@ var differences = map[string]func(moment) bool{
 	"Switching screens": func(m moment) bool {
 		return m.next.is("[?1049h [?1049l") && (m.hasRegion() || m.after("H [g")) || m.Alternate && m.after("H [g") && m.next.is("\t [I [Z")
 	},
-	"Resizing the alternate screen": func(m moment) bool { return m.next.resizes() && m.Alternate && m.next.Cols < m.Cols },
+	"Resizing the alternate screen": func(m moment) bool {
+		return m.next.resizes() && m.Alternate && (m.next.Cols < m.Cols || m.wasResized() || m.WrapNext && m.next.Cols == m.Cols)
+	},
 	"Resizing with the cursor in text": func(m moment) bool {
 		return m.next.resizes() && !m.Alternate && (m.CursorX > 0 || strings.Join(vttest.Screen(m.term)[m.CursorY:], "") != "")
 	},
@@ -112,6 +115,13 @@ var differences = map[string]func(moment) bool{
 	"Resizing after edits": func(m moment) bool {
 		return m.next.resizes() && !m.Alternate && m.after("[S [T [L [M M [P [@ [X [J [K [r #8")
 	},
+}
+
+func TestEachIntendedDifferenceIsInTheManual(t *testing.T) {
+	manual := string(readFile(t, "../../docs/terminal.md"))
+	for name := range differences {
+		equal(t, name, strings.Contains(manual, "| "+name+" |"), true)
+	}
 }
 
 func differsByIntent(term *vt.Terminal, script []step, next step) bool {

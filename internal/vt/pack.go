@@ -107,11 +107,11 @@ func packColor(buf []byte, n int, shortOp byte, value uint32) int {
 //
 //go:noinline
 func packASCII(buf []byte, cells []Cell) int {
-	style := cells[0].Style
+	style := cells[0].Style.word()
 	buf = buf[:len(cells)]
 	for i := range cells {
 		c := &cells[i]
-		if c.code&^0x7f|(c.Style.fg^style.fg)|(c.Style.bg^style.bg) != 0 {
+		if c.code > del || c.Style.word() != style {
 			return i
 		}
 		buf[i] = byte(c.code)
@@ -121,11 +121,11 @@ func packASCII(buf []byte, cells []Cell) int {
 
 // packThreeByte does the same for CJK and box drawing, of one width.
 func packThreeByte(buf []byte, cells []Cell) (run, size int) {
-	style, wide := cells[0].Style, cells[0].code&wideBit
+	style, wide := cells[0].Style.word(), cells[0].code&wideBit
 	for step := 1 + int(wide/wideBit); run < len(cells); run += step {
 		c := &cells[run]
 		char := c.code ^ wide
-		if char-0x800 >= 0x10000-0x800 || c.Style != style {
+		if char-0x800 >= 0x10000-0x800 || c.Style.word() != style {
 			break
 		}
 		le.PutUint32(buf[size:], 0x8080e0|char>>12|char<<2&0x3f00|char<<16&0x3f0000)

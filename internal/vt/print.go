@@ -26,15 +26,16 @@ func asciiRun(data []byte) int {
 
 // storeASCII writes text to cells, one byte each.
 func storeASCII(cells []Cell, text []byte, extra uint32, style Style) {
+	word := style.word()
 	for len(text) >= 4 && len(cells) >= 4 {
-		cells[0] = Cell{uint32(text[0]) | extra, style}
-		cells[1] = Cell{uint32(text[1]) | extra, style}
-		cells[2] = Cell{uint32(text[2]) | extra, style}
-		cells[3] = Cell{uint32(text[3]) | extra, style}
+		cells[0].set(uint32(text[0])|extra, word)
+		cells[1].set(uint32(text[1])|extra, word)
+		cells[2].set(uint32(text[2])|extra, word)
+		cells[3].set(uint32(text[3])|extra, word)
 		cells, text = cells[4:], text[4:]
 	}
 	for i, b := range text {
-		cells[i] = Cell{uint32(b) | extra, style}
+		cells[i].set(uint32(b)|extra, word)
 	}
 }
 
@@ -71,29 +72,14 @@ func (t *Terminal) printASCII(data []byte) int {
 
 // printUnicode is printASCII for text that starts with any other whole character.
 func (t *Terminal) printUnicode(data []byte) int {
-	row, x, taken := t.row(), t.cur.x, 0
 	if t.bulk() && !t.cur.wrapNext && !t.afterJoiner() {
 		var codes [64]uint32
-		n, room := 0, min(len(codes), t.cols-x)
-		for n < room && taken < len(data) && data[taken] >= utf8.RuneSelf {
-			char, size := decodeRune(data[taken:])
-			width := classOf(char)
-			if size == 1 || width-1 > 1 || n+int(width) > room {
-				break
-			}
-			codes[n+int(width)-1] = tailCode
-			codes[n] = uint32(char) | uint32(width-1)*wideBit
-			t.lastChar = char
-			n, taken = n+int(width), taken+size
-		}
-		if n > 0 {
-			extra, pen := t.extraBits(row), t.cur.pen
-			cells := row.open(x, n)
-			for i, code := range codes[:n] {
-				if code != tailCode {
-					code |= extra
-				}
-				cells[i] = Cell{code, pen}
+		if n, taken := decodeRun(codes[:min(len(codes), t.cols-t.cur.x)], data); n > 0 {
+			row := t.row()
+			extra := t.extraBits(row)
+			storeCodes(row.open(t.cur.x, n), codes[:n], extra, t.cur.pen.word())
+			if t.lastChar = rune(codes[n-1]); t.lastChar == tailCode {
+				t.lastChar = rune(codes[n-2] & charMask)
 			}
 			t.advance(n)
 			return taken
@@ -104,17 +90,55 @@ func (t *Terminal) printUnicode(data []byte) int {
 	return size
 }
 
-// decodeRune is utf8.DecodeRune with the three-byte case, most of CJK and all
-// box drawing, tried first.
-func decodeRune(data []byte) (rune, int) {
+// decodeRun fills codes, one for each column, with the leading characters of
+// data that are beyond ASCII and join nothing. It returns the columns and the bytes.
+func decodeRun(codes []uint32, data []byte) (n, taken int) {
+	for taken < len(data) && data[taken] >= utf8.RuneSelf {
+		char, size := threeByteRune(data[taken:]), 3
+		if char == 0 {
+			if char, size = utf8.DecodeRune(data[taken:]); size == 1 {
+				break
+			}
+		}
+		page := classes[char>>8].Load() // classOf is too large to be inlined
+		if page == nil {
+			break
+		}
+		switch class := page[char&0xff]; {
+		case class == 2 && n+1 < len(codes):
+			codes[n], codes[n+1] = uint32(char)|wideBit, tailCode
+			n += 2
+		case class == 1 && n < len(codes):
+			codes[n] = uint32(char)
+			n++
+		default:
+			return n, taken
+		}
+		taken += size
+	}
+	return n, taken
+}
+
+func storeCodes(cells []Cell, codes []uint32, extra uint32, styleWord uint64) {
+	cells = cells[:len(codes)]
+	for i, code := range codes {
+		cells[i].set(code, styleWord)
+	}
+	for i := 0; extra != 0 && i < len(cells); i += cells[i].Width() {
+		cells[i].code |= extra
+	}
+}
+
+// threeByteRune decodes most of CJK and all box drawing, and gives 0 for anything else.
+func threeByteRune(data []byte) rune {
 	if len(data) >= 4 {
 		word := le.Uint32(data)
 		char := rune(word&0x0f<<12 | word&0x3f00>>2 | word>>16&0x3f)
 		if word&0xc0c0f0 == 0x8080e0 && char >= 0x800 && char>>11 != 0xd800>>11 {
-			return char, 3
+			return char
 		}
 	}
-	return utf8.DecodeRune(data)
+	return 0
 }
 
 func (t *Terminal) advance(n int) {

@@ -50,8 +50,7 @@ type pin struct {
 }
 
 // rewrapPrimary treats the screen as the end of the scrollback: it moves the
-// rows there, rewraps the whole, and takes the new screen off the end. The
-// first of the cursors stays on the screen.
+// rows there, rewraps the whole, and takes the new screen off the end.
 func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 	h, old := &t.history, t.primary.rows
 	used := len(old)
@@ -73,7 +72,9 @@ func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 	if used < len(old) {
 		top = max(top, pins[0].line) // a screen that was not full pulls nothing back
 	}
-	top = min(top, pins[1].line)
+	if t.screen == &t.primary {
+		top = min(top, pins[1].line) // the cursor stays on the screen, even if text below it cannot
+	}
 	t.primary.rows = newRows(rows)
 	for line, data := range h.lines(top, top+int64(rows)) {
 		row := t.primary.rows[line-top]

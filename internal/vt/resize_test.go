@@ -32,6 +32,7 @@ func TestResize(t *testing.T) {
 		"the alternate screen is cropped":     {"\x1b[?1049hab漢ef", 3, 4, "", "/ab"},
 		"its cursor stays after a full row":   {"\x1b[?1049habcdef", 9, 4, "x", "/abcdefx"},
 		"the screen behind it is rewrapped":   {"abcde\x1b[?1049h", 3, 4, "\x1b[?1049lx", "/abc|dex"},
+		"and loses nothing under mode 47":     {fourRows + "\x1b[?47h", 6, 2, "\x1b[?47l", "a|b/c|d"},
 		"a size out of range is brought in":   {"ab", 0, -1, "", "a/b"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -26,6 +26,11 @@ const (
 	maxRowLinkBytes = 8 << 10 // or one short escape could fill each row with megabytes
 )
 
+func (c *Cell) set(code uint32, styleWord uint64) {
+	c.code = code
+	c.Style.setWord(styleWord)
+}
+
 // Width is 1, or 2 for a wide character and 0 for the column after it.
 func (c Cell) Width() int {
 	if c.code == tailCode {

@@ -50,7 +50,7 @@ func TestRestoringAtAnyByteLeavesNoTrace(t *testing.T) {
 
 func TestSnapshotThatIsCutShortOrNewerIsRefused(t *testing.T) {
 	snapshot := vttest.Terminal(6, 4, fourRows+"\n\x1b[?1049;2026h\x1b]4;1;#fff\a\x1b]2;half").Snapshot(nil)
-	for n := range len(snapshot) {
+	for n := range snapshot {
 		if _, err := vt.Restore(snapshot[:n], vt.Options{}); err == nil {
 			t.Fatalf("%d of %d bytes passed", n, len(snapshot))
 		}

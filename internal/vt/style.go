@@ -49,6 +49,10 @@ func (a Attr) UnderlineStyle() int { return int(a & UnderlineMask >> underlineSh
 // each. It is a plain value, so cells compare and copy without a lookup.
 type Style struct{ fg, bg uint32 }
 
+// word and setWord each compile to one move, which the loops over cells count on.
+func (s *Style) word() uint64        { return uint64(s.fg) | uint64(s.bg)<<32 }
+func (s *Style) setWord(word uint64) { s.fg, s.bg = uint32(word), uint32(word>>32) }
+
 // NewStyle builds a style.
 func NewStyle(fg, bg Color, attrs Attr) Style {
 	return Style{uint32(fg) | uint32(attrs&0x7f)<<colorBits, uint32(bg) | uint32(attrs>>7)<<colorBits}
