@@ -54,6 +54,8 @@ const pasteEnd = "\x1b[201~"
 // blocks in read(2), with no hand-off between the key and the handler.
 func (h *Host) ReadEvents(handle func([]Event)) error {
 	var decoder Decoder
+	var waiter sys.Waiter
+	defer waiter.Done()
 	buf := make([]byte, 64<<10)
 	for {
 		ready := []unix.PollFd{{Fd: stdin, Events: unix.POLLIN}}
@@ -63,8 +65,9 @@ func (h *Host) ReadEvents(handle func([]Event)) error {
 				continue
 			}
 		}
-		switch n, err := unix.Read(stdin, buf); {
+		switch n, err := waiter.Read(stdin, buf); {
 		case n > 0:
+			waiter.Typed()
 			handle(decoder.Feed(buf[:n]))
 		case err == nil:
 			return io.EOF

@@ -1,6 +1,7 @@
 package sys
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net"
@@ -13,6 +14,7 @@ import (
 // Socket is a connection whose reads and writes block their thread. It is for
 // the path of a key, where a detour through Go's poller would show.
 type Socket struct {
+	Waiter // of whoever reads
 	// Reads and writes hold this shared, so the number is never reused under them.
 	inUse  sync.RWMutex
 	fd     FD
@@ -46,9 +48,10 @@ func (s *Socket) use(call func(FD, []byte) (int, error), buf []byte) (int, error
 }
 
 func (s *Socket) Read(buf []byte) (int, error) {
-	n, err := s.use(func(fd FD, buf []byte) (int, error) { return unix.Read(int(fd), buf) }, buf)
-	if n == 0 && err == nil {
-		err = io.EOF
+	n, err := s.use(s.Waiter.Read, buf)
+	if n == 0 {
+		s.Done()
+		err = cmp.Or(err, io.EOF)
 	}
 	return n, err
 }

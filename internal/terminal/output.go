@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"errors"
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -28,6 +29,11 @@ func (t *Terminal) wake() { _, _ = t.wakeEnd.WriteNow([]byte{0}) }
 
 // pump waits in poll(2) on a thread of its own, which the kernel wakes directly.
 func (t *Terminal) pump() {
+	defer t.waiter.Done()
+	if sys.Knob("long") {
+		runtime.LockOSThread()
+		sys.SetTimeSlice(20 * time.Millisecond)
+	}
 	fds := []unix.PollFd{{Fd: int32(t.wakeRead), Events: unix.POLLIN}, {Fd: int32(t.master)}}
 	for watched := fds; ; {
 		t.mu.Lock()
@@ -39,7 +45,7 @@ func (t *Terminal) pump() {
 		if fds[1].Events = unix.POLLIN; waiting {
 			fds[1].Events |= unix.POLLOUT
 		}
-		_, _ = sys.Poll(watched, -1)
+		t.waiter.Poll(watched)
 		if fds[0].Revents != 0 {
 			_, _ = t.wakeRead.ReadNow(make([]byte, 64))
 		}
@@ -55,6 +61,9 @@ func (t *Terminal) readBurst() bool {
 	const trickle, burst = 1024, 16
 	for range burst {
 		n, err := t.read()
+		if n >= trickle && sys.Knob("yield") {
+			sys.Yield()
+		}
 		if n < trickle {
 			return n > 0 || errors.Is(err, unix.EAGAIN)
 		}

@@ -59,6 +59,7 @@ type Terminal struct {
 	master            sys.FD
 	wakeRead, wakeEnd sys.FD
 	journal           *journal.Journal
+	waiter            sys.Waiter // the pump's
 	pumping           sync.WaitGroup
 
 	// intake is held from reading output until its effects are done. It comes

@@ -109,6 +109,7 @@ func (v *View) typed(claims bool, encode func(*vt.Terminal, []byte) []byte) (err
 		if claims {
 			t.resize(v.show.Cols, v.show.Rows)
 			t.lastInput = time.Now()
+			t.waiter.Typed()
 		}
 		v.credit = time.Time{}
 		err = t.send(encode(t.vt, v.buf[:0]))

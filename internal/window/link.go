@@ -195,6 +195,7 @@ func (w *Window) send(message []byte) bool {
 // sendInput keeps what a session that is restarting cannot take.
 func (w *Window) sendInput(message []byte) {
 	if w.send(message) {
+		w.link.socket.Typed()
 		return
 	}
 	if w.link.unsentBytes += len(message); w.link.unsentBytes <= maxUnsentBytes {
