@@ -108,7 +108,15 @@ func (r rig) stop()    { r.home.Ctl("session", "stop") }
 func (r rig) terminate() {
 	r.T.Helper()
 	session, keeper := r.Daemons()
-	r.end(unix.SIGTERM, keeper, session)
+	r.end(unix.SIGTERM, session)
+	r.waitGone(keeper)
+}
+
+func (r rig) terminateKeeper() {
+	r.T.Helper()
+	session, keeper := r.Daemons()
+	r.end(unix.SIGTERM, keeper)
+	r.waitGone(session)
 }
 
 // loseBoth is a power cut, as far as Roost can tell.

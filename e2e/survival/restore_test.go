@@ -41,7 +41,9 @@ func (r rig) outline() (lines []string) {
 }
 
 func TestTheNextStartRestoresLayoutAndScrollback(t *testing.T) {
-	for name, end := range map[string]func(rig){"stop": rig.stop, "SIGTERM": rig.terminate, "both lost": rig.loseBoth} {
+	for name, end := range map[string]func(rig){
+		"stop": rig.stop, "SIGTERM": rig.terminate, "SIGTERM to the keeper": rig.terminateKeeper, "both lost": rig.loseBoth,
+	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
 			h.Env = append(h.Env, "SHELL=/bin/sh")

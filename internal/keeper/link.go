@@ -99,9 +99,10 @@ func Resume(link sys.FD) (*Link, error) {
 		if m, err = l.conn.receive(); err != nil {
 			return nil, fmt.Errorf("taking over from the keeper: %w", err)
 		}
-		if m.Kind == kindHold {
+		switch m.Kind {
+		case kindHold:
 			l.held[m.Name] = m.fd
-		} else if m.Kind == kindChild {
+		case kindChild:
 			l.learn(m)
 		}
 	}
