@@ -32,6 +32,9 @@ type app struct {
 // Main runs one command line and returns the exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, started: time.Now(), unread: args}
+	if a.ranHook(args) {
+		return 0
+	}
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
@@ -62,6 +65,9 @@ func (a *app) root() *cobra.Command {
 		"events":    a.events,
 		"rpc":       a.rpc,
 		"session":   a.session,
+
+		agentHookVerb:  a.agentHook,
+		claudeHookVerb: a.claudeHook,
 
 		"palette":      a.palette,
 		"screenshot":   a.screenshot,
