@@ -32,6 +32,9 @@ type Provider struct {
 	Limit     int
 }
 
+// Shell is the user's, which runs commands and providers.
+func Shell() string { return cmp.Or(os.Getenv("SHELL"), "/bin/sh") }
+
 func newProvider() Provider { return Provider{Timeout: 5 * time.Second, Limit: 100} }
 
 var attributePattern = sync.OnceValue(func() *regexp.Regexp {

@@ -21,8 +21,7 @@ func Watch(path string, changed func()) {
 	path, _ = filepath.Abs(path)
 	// An editor saves in several steps, between which the file is empty or absent.
 	const settle = 30 * time.Millisecond
-	settled := time.NewTimer(settle)
-	settled.Stop()
+	settled := time.NewTimer(settle) // it may have changed before the watch began
 	for targets := rewatch(watcher, path); ; {
 		select {
 		case event := <-watcher.Events:
@@ -31,7 +30,7 @@ func Watch(path string, changed func()) {
 					settled.Reset(settle)
 				}
 			}
-		case _ = <-watcher.Errors: // events were lost
+		case <-watcher.Errors: // events were lost
 			settled.Reset(settle)
 		case <-settled.C:
 			targets = rewatch(watcher, path)

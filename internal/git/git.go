@@ -58,7 +58,11 @@ func Changes(dir string) (files, added, removed int) {
 	if !mayBeRepository(dir) {
 		return 0, 0, 0
 	}
-	for entry := range strings.SplitSeq(run(dir, "diff", "--numstat", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "HEAD", "--"), "\x00") {
+	base := "HEAD"
+	if run(dir, "rev-parse", "--verify", base) == "" { // nothing is committed yet
+		base = strings.TrimSpace(run(dir, "hash-object", "-t", "tree", os.DevNull))
+	}
+	for entry := range strings.SplitSeq(run(dir, "diff", "--numstat", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", base, "--"), "\x00") {
 		if fields := strings.SplitN(entry, "\t", 3); len(fields) == 3 {
 			plus, _ := strconv.Atoi(fields[0]) // "-" for a binary file
 			minus, _ := strconv.Atoi(fields[1])

@@ -3,13 +3,13 @@ package provider
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -67,10 +67,7 @@ func Run(ctx context.Context, p config.Provider, request Request) (Reply, error)
 	ctx, overflow := context.WithCancelCause(ctx)
 	defer overflow(nil)
 
-	argv := []string{p.Path, request.Phase}
-	if p.Path == "" {
-		argv = []string{cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-c", p.Run + " " + request.Phase}
-	}
+	argv := commandLine(p, request.Phase)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	stdout, stderr := &capped{overflow: overflow}, &capped{overflow: overflow}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = bytes.NewReader(input), stdout, stderr, request.environ()
@@ -90,6 +87,18 @@ func Run(ctx context.Context, p config.Provider, request Request) (Reply, error)
 	return parse(stdout.data, request.SelectedID != nil)
 }
 
+// commandLine gives the phase to a simple command as its last argument, and to
+// a script, whose last command would not expect it, as $1.
+func commandLine(p config.Provider, phase string) []string {
+	if p.Path != "" {
+		return []string{p.Path, phase}
+	}
+	if !strings.ContainsAny(p.Run, "|;&<>") && !strings.Contains(p.Run, "$1") {
+		p.Run += " " + phase
+	}
+	return []string{config.Shell(), "-c", p.Run, "roost-provider", phase}
+}
+
 func (r Request) environ() []string {
 	environ := append(os.Environ(),
 		"ROOST_SOCKET="+r.Socket, "ROOST_PROVIDER_PHASE="+r.Phase, "ROOST_QUERY="+r.Query,
@@ -104,12 +113,15 @@ func (r Request) environ() []string {
 	return environ
 }
 
+// startOfReply tells JSON from text such as git's "[main 1a2b3c] message".
+var startOfReply = regexp.MustCompile(`^(\[\s*[{\]]|\{\s*["}])`)
+
 // parse reads an object or a bare array of items. A provider that has acted
 // may print anything else, such as the output of what it ran.
 func parse(output []byte, acted bool) (reply Reply, err error) {
 	output = bytes.TrimSpace(bytes.TrimPrefix(output, []byte("\ufeff")))
 	switch {
-	case len(output) == 0, acted && output[0] != '[' && output[0] != '{':
+	case len(output) == 0, acted && !startOfReply.Match(output):
 		return reply, nil
 	case output[0] == '[':
 		err = json.Unmarshal(output, &reply.Items)

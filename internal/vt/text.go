@@ -155,13 +155,17 @@ func (t *Terminal) NextWord(from Position, backward bool, wordChars string) (Spa
 		}
 		if found >= 0 {
 			return run(chars, found, sameWord(wordChars)), true
+		} else if len(chars) > 0 && backward { // past the other rows of a wrapped line
+			line = min(line, chars[0].Start.Line)
+		} else if len(chars) > 0 {
+			line = max(line, chars[len(chars)-1].End.Line)
 		}
 	}
 	return Span{}, false
 }
 
 var urlPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)\\b(?:(?:https?|ftp|file)://|mailto:)[^\\s<>\"'`│]+")
+	return regexp.MustCompile("(?i)\\b(?:(?:https?|ftp|file)://|mailto:)[\\pL\\pN/[][^\\s<>\"'`│，。、（）“”]*")
 })
 
 // URLs returns the ranges of the addresses in text, less the punctuation of the
@@ -169,16 +173,25 @@ var urlPattern = sync.OnceValue(func() *regexp.Regexp {
 func URLs(text string) [][]int {
 	found := urlPattern().FindAllStringIndex(text, -1)
 	for _, at := range found {
-		for url := text[at[0]:at[1]]; ; url = url[:len(url)-1] {
-			last := url[len(url)-1:]
-			i := strings.Index(")]}", last)
-			unmatched := i >= 0 && strings.Count(url, last) > strings.Count(url, "([{"[i:i+1])
-			if at[1] = at[0] + len(url); !unmatched && !strings.Contains(".,;:!?", last) {
-				break
-			}
-		}
+		at[1] = at[0] + len(trimURL(text[at[0]:at[1]]))
 	}
 	return found
+}
+
+func trimURL(url string) string {
+	const openers, closers = "([{", ")]}"
+	var unmatched [len(closers)]int
+	for i := range unmatched {
+		unmatched[i] = strings.Count(url, closers[i:i+1]) - strings.Count(url, openers[i:i+1])
+	}
+	for ; ; url = url[:len(url)-1] {
+		last := url[len(url)-1:]
+		if i := strings.Index(closers, last); i >= 0 && unmatched[i] > 0 {
+			unmatched[i]--
+		} else if !strings.Contains(".,;:!?", last) {
+			return url
+		}
+	}
 }
 
 // LinkAt returns the OSC 8 link, or else the address written out, at a position.

@@ -62,7 +62,7 @@ func init() {
 		(*Window).cycleProject)
 	pair("Move project", two{"move_project_up", "move_project_down"}, two{"Move project up", "Move project down"}, two{"<", ">"}, true,
 		func(w *Window, step int) { w.shiftProject(w.project(), step) })
-	add("toggle_sidebar", "Toggle sidebar", func(w *Window) { w.sidebar.toggled = !w.sidebar.toggled }, "b")
+	add("toggle_sidebar", "Toggle sidebar", (*Window).toggleSidebar, "b")
 	add("toggle_sidebar_agents", "Toggle agent rows", func(w *Window) { w.sidebar.showAgents = !w.sidebar.showAgents }, "A")
 
 	add("split_right", "Split right", func(w *Window) { w.split(wire.Right) }, "%", `\`, "|")

@@ -21,8 +21,8 @@ type copyMode struct {
 }
 
 func (w *Window) startCopyMode() *copyMode {
-	v := w.inputView()
-	if c, already := w.overlay.(*copyMode); already || v == nil || v.Lines == nil {
+	v := w.drawnView()
+	if c, already := w.overlay.(*copyMode); already || v == nil {
 		return c
 	}
 	c := &copyMode{view: v, upward: true}
@@ -57,7 +57,9 @@ func (c *copyMode) closed(*Window) {
 }
 
 func (c *copyMode) quit(w *Window) {
-	w.setOverlay(nil)
+	if w.overlay == c {
+		w.setOverlay(nil)
+	}
 	c.view.top, c.view.selection = nil, nil
 }
 
@@ -194,7 +196,7 @@ func (c *copyMode) draw(w *Window) {
 	if at := v.area.Min.Add(image.Pt(c.at.Col, int(c.at.Line-v.ViewTop))); at.In(v.area) {
 		w.caret = &at
 	}
-	if w.notice.source == noticeAction && c.search == nil {
+	if w.notice().source == noticeAction && c.search == nil {
 		return
 	}
 

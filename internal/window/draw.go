@@ -65,6 +65,12 @@ func (w *Window) hotspotAt(m vt.Mouse) *hotspot {
 	return nil
 }
 
+func (w *Window) drawRule(column image.Rectangle) {
+	for y := column.Min.Y; y < column.Max.Y; y++ {
+		w.print(column.Min.X, y, w.cols, "│", vt.NewStyle(w.theme.Line, 0, 0))
+	}
+}
+
 // box draws a framed panel, and returns the room inside it.
 func (w *Window) box(area image.Rectangle, title string) image.Rectangle {
 	area = area.Intersect(w.bounds())

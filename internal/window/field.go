@@ -82,6 +82,9 @@ func (f *field) key(k vt.Key) {
 
 // draw shows as much as fits before and around the caret.
 func (f *field) draw(w *Window, area image.Rectangle, background vt.Color) {
+	if area.Empty() {
+		return
+	}
 	start := max(0, f.at-area.Dx())
 	for start < f.at && vt.TextWidth(string(f.text[start:f.at])) >= area.Dx() {
 		start++

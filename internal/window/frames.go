@@ -3,10 +3,10 @@ package window
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
+	"roost/internal/config"
 	"roost/internal/raster"
 	"roost/internal/theme"
 	"roost/internal/wire"
@@ -111,15 +111,13 @@ func (w *Window) agentRow(tab *workspace.Tab, metrics string) paletteRow {
 	return row
 }
 
-func userShell() string { return cmp.Or(os.Getenv("SHELL"), "/bin/sh") }
-
 func (w *Window) openLauncher() {
 	w.loadSettings()
 	var rows []paletteRow
 	for i, command := range w.settings.Commands {
 		rows = append(rows, newRow(fmt.Sprint("launch:", i), command.Label, command.Run, func() {
 			params := w.here()
-			params.Title, params.Argv = command.Title, slices.Concat([]string{"env"}, command.Env, []string{userShell(), "-lc", command.Run})
+			params.Title, params.Argv = command.Title, slices.Concat([]string{"env"}, command.Env, []string{config.Shell(), "-lc", command.Run})
 			if command.Hold {
 				params.Argv = wire.Held(params.Argv)
 			}

@@ -45,6 +45,12 @@ func (w *Window) drawLeaderHelp() {
 	height := (len(entries) + columns - 1) / columns
 	width := min(w.cols, columns*columnWidth+4)
 	inside := w.box(image.Rect((w.cols-width)/2, w.rows-height-3, (w.cols+width)/2, w.rows-1), w.keys.leaderName()+", then")
+	if height > inside.Dy() && inside.Dy() > 1 {
+		inside.Max.Y--
+		height = inside.Dy()
+		entries = entries[:height*columns]
+		w.print(inside.Min.X, inside.Max.Y, inside.Max.X, "… more in the palette", vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
+	}
 	for i, e := range entries {
 		x, y := inside.Min.X+i/height*columnWidth, inside.Min.Y+i%height
 		if y >= inside.Max.Y {

@@ -17,6 +17,9 @@ func (w *Window) handleInput(event host.Event) {
 	case vt.Mouse:
 		w.handleMouse(e)
 	case host.Paste:
+		if w.leading {
+			w.setLeading(false)
+		}
 		w.paste(string(e))
 	case host.PasteTooLarge:
 		w.warn(noticeAction, "Not pasted: that is more than 16 MiB.")
@@ -30,6 +33,8 @@ func (w *Window) handleInput(event host.Event) {
 		w.host.Synchronizes = true
 	case host.Color:
 		w.learnHostColor(e)
+	case host.BannerClicked:
+		w.followBanner(wire.ID(e))
 	case host.SchemeChanged:
 		w.askHostColors()
 	}

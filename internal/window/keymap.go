@@ -3,6 +3,7 @@ package window
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,10 +60,12 @@ func parseLeaders(list string) (leaders []chord, err error) {
 	return leaders, nil
 }
 
+var leaderPrefix = regexp.MustCompile(`(?i)^leader[\s+]`)
+
 func (k *keymap) bind(key, id string) (err error) {
 	var b binding
-	if key = strings.TrimSpace(key); len(key) > len("leader ") && strings.EqualFold(key[:len("leader")], "leader") {
-		b.afterLeader, key = true, key[len("leader "):]
+	if prefix := leaderPrefix.FindString(key); prefix != "" {
+		b.afterLeader, key = true, key[len(prefix):]
 	}
 	if b.chord, err = parseChord(key); err != nil {
 		return err

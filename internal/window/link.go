@@ -177,6 +177,8 @@ func (w *Window) handleMessage(kind frame.Kind, body []byte) error {
 			return err
 		}
 		w.spawn(func() { w.serve(request) })
+	case frame.KindBanner:
+		return w.applyBanner(body)
 	case frame.KindNotice:
 		w.warn(noticeSession, string(body))
 	}

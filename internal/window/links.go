@@ -42,11 +42,11 @@ func safeToOpen(address string) bool {
 func (w *Window) openLink(address string) {
 	opener, desktop := "xdg-open", os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("BROWSER") != ""
 	if runtime.GOOS == "darwin" {
-		opener, desktop = "open", true
+		opener, desktop = "open", os.Getenv("SSH_CONNECTION") == ""
 	}
 	cmd := exec.Command(opener, address)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if remote := !desktop && os.Getenv("SSH_CONNECTION") != ""; remote || !safeToOpen(address) || cmd.Start() != nil {
+	if !desktop || !safeToOpen(address) || cmd.Start() != nil {
 		w.copyTo(wire.ClipboardSystem, address)
 		w.say("Copied, as it cannot be opened from here: %s", address)
 		return
@@ -64,7 +64,7 @@ func (w *Window) openLink(address string) {
 
 // openLinks offers the links on show, the lowest first.
 func (w *Window) openLinks() {
-	v := w.activeView()
+	v := w.drawnView()
 	if v == nil {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 type menu struct {
 	inert
 	at       image.Point
+	over     wire.ID // the selected tab, which most items act on
 	items    []menuItem
 	selected int
 }
@@ -22,7 +23,13 @@ type menuItem struct {
 }
 
 func (w *Window) openMenu(m vt.Mouse, items ...menuItem) {
-	w.setOverlay(&menu{at: image.Pt(m.X, m.Y+1), items: items})
+	w.setOverlay(&menu{at: image.Pt(m.X, m.Y+1), over: w.selected, items: items})
+}
+
+func (m *menu) refresh(w *Window) {
+	if w.selected != m.over {
+		w.setOverlay(nil)
+	}
 }
 
 // item is an action's entry in a menu. Given run, it acts on what was clicked instead.
@@ -37,8 +44,9 @@ func (w *Window) item(id string, run func()) menuItem {
 func (w *Window) openTabMenu(id wire.ID, m vt.Mouse) {
 	onTab := func(action string) menuItem {
 		return w.item(action, func() {
-			w.focusTab(id)
-			actionNamed(action).run(w)
+			if w.focusTab(id); w.selected == id {
+				actionNamed(action).run(w)
+			}
 		})
 	}
 	w.openMenu(m, onTab("new_tab"), w.item("rename_tab", func() { w.renameTab(id) }), onTab("move_tab_left"), onTab("move_tab_right"),
@@ -58,6 +66,9 @@ func (w *Window) openViewMenu(v *view, m vt.Mouse) {
 	var items []menuItem
 	if link := w.locate(v, wire.TargetLink, v.positionAt(m.X, m.Y), false); link.Found {
 		items = append(items, menuItem{"Open link", "", func() { w.openLink(link.URL) }}, menuItem{"Copy link", "", func() { w.copyText(link.URL) }})
+	}
+	if w.selected != v.tab {
+		return // it has closed meanwhile
 	}
 	ids := []string{"paste", "search", "split_right", "split_down"}
 	if v.selection != nil {

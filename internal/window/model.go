@@ -30,6 +30,7 @@ func (w *Window) applyUpdate(update frame.Update) error {
 		return errors.New("the selected tab does not exist")
 	}
 	w.selected = update.Selected
+	w.withdrawSeenBanners(update)
 	if hadProjects && len(w.layout.Projects) == 0 {
 		w.end("", nil) // the last shell has exited
 	}

@@ -77,7 +77,7 @@ func (w *Window) serveWindowMetrics(wire.Empty) (wire.WindowMetrics, error) {
 
 func (w *Window) serveNoticeDump(wire.Empty) (wire.NoticeDump, error) {
 	dump := wire.NoticeDump{Generation: w.notices}
-	if n := w.notice; n.text != "" {
+	if n := w.notice(); n.text != "" {
 		if dump.BottomLine = (&wire.BottomLine{Text: n.text, Severity: "info", Source: n.source}); n.warning {
 			dump.BottomLine.Severity = "warn"
 		}

@@ -127,7 +127,7 @@ func (w *Window) copyText(text string) {
 
 // jumpToPrompt scrolls the prompt before or after the first line to the top.
 func (w *Window) jumpToPrompt(step int) {
-	v := w.activeView()
+	v := w.drawnView()
 	if v == nil {
 		return
 	}

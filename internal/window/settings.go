@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"roost/internal/config"
@@ -33,7 +34,9 @@ func (w *Window) loadSettings() {
 	if first || s.Theme.Value != old.Theme.Value {
 		w.useTheme(name)
 	}
-	w.reportProblems()
+	if !slices.Equal(s.Problems, old.Problems) {
+		w.reportProblems()
+	}
 }
 
 func (w *Window) reportProblems() {
@@ -57,8 +60,10 @@ func (w *Window) saveSetting(key, value string) {
 func (w *Window) useTheme(name string) {
 	t, _ := theme.Named(name)
 	if w.themeName, w.stale = name, true; name != theme.Host && w.host.Depth > host.Depth16 {
-		w.theme = t
-		w.host.SetPalette(&t.Palette)
+		if w.theme = t; w.host.Depth == host.Depth256 {
+			w.theme = t.In256Colors()
+		}
+		w.host.SetPalette(&w.theme.Palette)
 		w.shareTheme()
 		return
 	}
@@ -73,6 +78,8 @@ func (w *Window) useTheme(name string) {
 func (w *Window) followHost() {
 	if w.theme, w.stale = theme.New(theme.Host, w.hostColors), true; w.host.Depth == host.Depth16 || !w.hostAnswered {
 		w.theme = theme.Basic(w.hostColors)
+	} else if w.host.Depth == host.Depth256 {
+		w.theme.ReduceShades()
 	}
 	w.shareTheme()
 }

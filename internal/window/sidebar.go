@@ -19,17 +19,27 @@ const (
 )
 
 type sidebar struct {
-	toggled    bool // shown on a narrow screen, or hidden on a wide one
+	// The person's choice holds for the kind of screen on which it was made.
+	hiddenWide, shownNarrow bool
+
 	showAgents bool
 	first      int     // of the rows, when they do not all fit
 	followed   wire.ID // the tab that first was last moved to reveal
 }
 
 func (w *Window) sidebarWidth() int {
-	if w.sidebar.toggled == (w.cols >= narrowCols) || w.cols < sidebarCols+4 {
+	if wide := w.cols >= narrowCols; wide && w.sidebar.hiddenWide || !wide && !w.sidebar.shownNarrow || w.cols < sidebarCols+4 {
 		return 0
 	}
 	return sidebarCols
+}
+
+func (w *Window) toggleSidebar() {
+	if s := &w.sidebar; w.cols >= narrowCols {
+		s.hiddenWide = !s.hiddenWide
+	} else {
+		s.shownNarrow = !s.shownNarrow
+	}
 }
 
 // A sidebarRow draws itself on row y, up to column end.
@@ -42,6 +52,9 @@ func (w *Window) drawSidebar() {
 	}
 	area := image.Rect(0, 0, end, w.mainArea().Max.Y)
 	w.fill(area, w.theme.Panel)
+	if w.theme.Panel == 0 { // no shade sets it apart
+		w.drawRule(image.Rect(end, 0, end+1, area.Max.Y))
+	}
 	w.onPress(area, w.wheelInSidebar)
 	w.print(2, 0, end, "PROJECTS", vt.NewStyle(w.theme.Muted, w.theme.Panel, vt.Bold))
 	w.print(end-2, 0, end, "+", vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
@@ -55,7 +68,7 @@ func (w *Window) drawSidebar() {
 		if project == w.project() && s.followed != w.selected {
 			s.first, s.followed = min(max(s.first, len(rows)-room), start), w.selected
 		}
-		if len(w.layout.Projects) <= room/4 {
+		if len(w.layout.Projects) <= room/4 && i < len(w.layout.Projects)-1 {
 			rows = append(rows, func(int, int) {})
 		}
 	}
@@ -63,8 +76,12 @@ func (w *Window) drawSidebar() {
 	for i := range min(room, len(rows)-s.first) {
 		rows[s.first+i](listTop+i, end)
 	}
-	if muted := vt.NewStyle(w.theme.Muted, w.theme.Panel, 0); s.first > 0 {
+	muted := vt.NewStyle(w.theme.Muted, w.theme.Panel, 0)
+	if s.first > 0 && room > 0 {
 		w.print(2, listTop-1, end, "↑ more", muted)
+	}
+	if s.first+room < len(rows) && room > 0 {
+		w.printRight(end-1, listTop-1, "↓ more", muted)
 	}
 }
 

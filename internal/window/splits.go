@@ -73,9 +73,7 @@ func holds(node *workspace.Node, tab wire.ID) bool {
 func (w *Window) drawDividers() {
 	for _, d := range w.dividers {
 		if d.split.Direction == workspace.Horizontal {
-			for y := d.line.Min.Y; y < d.line.Max.Y; y++ {
-				w.print(d.line.Min.X, y, w.cols, "│", vt.NewStyle(w.theme.Line, 0, 0))
-			}
+			w.drawRule(d.line)
 			w.onPress(d.line, w.pressOnDivider)
 		}
 	}

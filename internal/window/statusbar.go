@@ -3,59 +3,11 @@ package window
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/workspace"
 )
-
-// notice is a line for the person, in the status bar.
-type notice struct {
-	text    string
-	source  string
-	warning bool
-}
-
-// Where a notice came from. Those from the first three stay until they are no longer true.
-const (
-	noticeLink    = "connection"
-	noticeDisk    = "durability"
-	noticeConfig  = "config"
-	noticeSession = "session"
-	noticeAction  = "action"
-)
-
-func (w *Window) warn(source, text string) {
-	w.show(notice{strings.ReplaceAll(text, "\n", " "), source, true})
-}
-
-func (w *Window) say(format string, args ...any) {
-	w.show(notice{fmt.Sprintf(format, args...), noticeAction, false})
-}
-
-func (w *Window) show(n notice) {
-	w.notices++
-	w.notice, w.stale = n, true
-	lasts := map[string]time.Duration{noticeAction: 4 * time.Second, noticeSession: 30 * time.Second}[n.source]
-	if lasts > 0 {
-		w.after(lasts, func() {
-			if w.notice == n {
-				w.retract(n.source)
-			}
-		})
-	}
-}
-
-// retract takes the notice down if it came from source, and brings back any
-// fault in the config that it was covering.
-func (w *Window) retract(source string) {
-	if w.notice.source == source {
-		if w.show(notice{}); source != noticeConfig {
-			w.reportProblems()
-		}
-	}
-}
 
 func (w *Window) drawStatusBar() {
 	y := w.rows - 1
@@ -65,7 +17,7 @@ func (w *Window) drawStatusBar() {
 	bg := w.theme.Panel
 	muted := vt.NewStyle(w.theme.Muted, bg, 0)
 	w.fill(strip(0, y, w.cols), bg)
-	if n := w.notice; n.text != "" {
+	if n := w.notice(); n.text != "" {
 		style := vt.NewStyle(0, bg, 0)
 		if n.warning {
 			style, n.text = style.WithFg(w.theme.Waiting), "! "+n.text

@@ -73,7 +73,7 @@ func (w *Window) jumpToUnread() {
 func (w *Window) openTab(params wire.TabOpenParams) {
 	area := w.mainArea()
 	params.Cols, params.Rows = area.Dx(), max(1, area.Dy()-1)
-	if v, project := w.activeView(), w.project(); v != nil && project != nil && project.ID == params.ProjectID {
+	if v, project := w.inputView(), w.project(); v != nil && project != nil && project.ID == params.ProjectID {
 		params.Cols, params.Rows = v.area.Dx(), v.area.Dy()
 	}
 	call(w, wire.TabOpen, params)
@@ -161,7 +161,7 @@ func count(n int, noun string) string {
 }
 
 func (w *Window) scrollPages(pages int) {
-	if v := w.activeView(); v != nil {
+	if v := w.drawnView(); v != nil {
 		w.scrollBy(v, pages*max(1, v.area.Dy()-1))
 	}
 }

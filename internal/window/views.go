@@ -49,6 +49,18 @@ type pane struct {
 
 func (w *Window) activeView() *view { return w.views[w.selected] }
 
+// drawnView is the active view, once its first frame has come: keys that were
+// typed ahead can get here before it.
+func (w *Window) drawnView() *view {
+	if v := w.inputView(); v != nil && v.Lines == nil {
+		w.catchUp()
+	}
+	if v := w.activeView(); v != nil && v.Lines != nil {
+		return v
+	}
+	return nil
+}
+
 // arrange works out where everything goes, and asks the session for the tabs that show.
 func (w *Window) arrange() {
 	w.panes, w.dividers = w.panes[:0], w.dividers[:0]

@@ -58,14 +58,15 @@ type Window struct {
 	panes      []pane
 	dividers   []divider
 	overlay    overlay
-	notice     notice
-	notices    uint64 // counts changes to the notice and to questions
+	posted     []*notice // at most one from each source
+	notices    uint64    // counts changes to them and to questions
 	canvas
 
 	keyboard
 	mouse     mouse
 	focused   bool
 	clipboard clipboard
+	banners   banners
 	lastQuery string // of the search
 	scratch   []byte
 }

@@ -1,0 +1,74 @@
+package window
+
+import (
+	"encoding/json"
+	"strings"
+
+	"roost/internal/banner"
+	"roost/internal/frame"
+	"roost/internal/vt"
+	"roost/internal/wire"
+)
+
+// banners are those that this window has put on the desktop.
+type banners struct {
+	desktop *banner.Desktop
+	shown   map[wire.ID]bool
+}
+
+func (w *Window) applyBanner(body []byte) error {
+	var b frame.Banner
+	if err := json.Unmarshal(body, &b); err != nil {
+		return err
+	}
+	if b.Elsewhere {
+		w.withdrawBanner(b.Tab)
+		return nil
+	}
+	if w.banners.desktop == nil {
+		w.banners = banners{shown: map[wire.ID]bool{}, desktop: banner.NewDesktop(banner.Options{
+			Socket:  w.paths.Socket,
+			Clicked: func(tab wire.ID) { w.spawn(func() { w.update(func() { w.followBanner(tab) }) }) },
+			Refused: func(b banner.Banner) {
+				w.update(func() {
+					w.host.Notify(b.Tab, b.Title, b.Body)
+					w.stale = true
+				})
+			},
+		})}
+	}
+	lines := strings.Split(b.Body, "\n")
+	for i, line := range lines {
+		lines[i] = vt.Printable(line)
+	}
+	w.banners.shown[b.Tab] = true
+	w.banners.desktop.Show(banner.Banner{Tab: b.Tab, Title: vt.Printable(b.Title), Body: strings.Join(lines, "\n")})
+	return nil
+}
+
+func (w *Window) followBanner(tab wire.ID) {
+	w.host.Raise()
+	w.touch()
+	w.focusTab(tab)
+}
+
+// withdrawSeenBanners takes down those whose notification has been cleared.
+func (w *Window) withdrawSeenBanners(changed frame.Update) {
+	for _, tab := range changed.Tabs {
+		if tab != nil && !tab.Notification.Pending {
+			w.withdrawBanner(tab.ID)
+		}
+	}
+	for id := range w.banners.shown {
+		if w.tabs[id] == nil {
+			w.withdrawBanner(id)
+		}
+	}
+}
+
+func (w *Window) withdrawBanner(tab wire.ID) {
+	if w.banners.shown[tab] {
+		delete(w.banners.shown, tab)
+		w.banners.desktop.Withdraw(tab)
+	}
+}
