@@ -33,9 +33,10 @@ func (e *Encoder) Reset() { e.stamps = e.stamps[:0] }
 // Append appends to a message begun with BeginFor what has changed since the
 // last frame, and reports whether anything has. A nil top follows the output.
 func (e *Encoder) Append(message []byte, t *vt.Terminal, top *int64) ([]byte, bool) {
-	p, overrides := t.Picture(), t.Overrides()
+	p, overrides := t.Glance(), t.Overrides()
 	first := p.Top
 	if top != nil {
+		p = t.Picture()
 		first = max(p.First, min(*top, p.Top))
 	}
 	var flags byte

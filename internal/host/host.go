@@ -49,6 +49,9 @@ type Host struct {
 	keyboard vt.KeyboardFlags
 	motion   bool
 	title    string
+	pointer  string
+	// pointerSet is for Restore, which takes no lock.
+	pointerSet atomic.Bool
 }
 
 // Check fails unless there is a terminal to take over.
@@ -93,6 +96,9 @@ func (h *Host) Restore() {
 		h.closing.Store(true)
 		written := make(chan struct{})
 		go func() {
+			if h.pointerSet.Load() {
+				_ = write([]byte("\x1b]22;\a"))
+			}
 			_ = write([]byte(leave))
 			close(written)
 		}()
@@ -155,6 +161,14 @@ func (h *Host) Want(keyboard vt.KeyboardFlags, motion bool) {
 		h.buf = append(h.buf, "\x1b[?1003l\x1b[?1002h"...)
 	}
 	h.motion = motion
+}
+
+// SetPointer sets the mouse pointer's shape, from a vt.Picture.
+func (h *Host) SetPointer(name string) {
+	if name != h.pointer {
+		h.pointer, h.buf = name, fmt.Appendf(h.buf, "\x1b]22;%s\a", name)
+		h.pointerSet.Store(name != "")
+	}
 }
 
 // SetTitle sets the terminal's own title.

@@ -111,9 +111,21 @@ func (p *Painter) finish(cursor Cursor) {
 	p.buf, p.cursor = append(p.buf, after...), cursor
 }
 
+const visibleOnBlanks = vt.Inverse | vt.Strike | vt.Overline | vt.UnderlineMask
+
+// bare reports whether a cell shows only its background. Any pen of that
+// background will do for it, which saves many changes of colour.
+func bare(row *vt.Row, c vt.Cell) bool {
+	return c.Blank() && c.Style.Attrs()&visibleOnBlanks == 0 && row.Extra(c).Link == ""
+}
+
+func alike(a, b *vt.Row, x int) bool {
+	return a.SameCell(b, x) || bare(a, a.Cell(x)) && bare(b, b.Cell(x)) && a.Cell(x).Style.Bg() == b.Cell(x).Style.Bg()
+}
+
 func (p *Painter) differences(a, b *vt.Row) (n int) {
 	for x := range max(a.Len(), b.Len()) {
-		if !a.SameCell(b, x) {
+		if !alike(a, b, x) {
 			n++
 		}
 	}
@@ -166,7 +178,7 @@ func (p *Painter) paintRow(y int, row *vt.Row, all bool) {
 		end, forced = p.cols, p.cols
 	}
 	for x := 0; x < min(max(end, forced), p.cols); {
-		if x >= forced && row.SameCell(old, x) {
+		if x >= forced && alike(row, old, x) {
 			x++
 			continue
 		}
@@ -175,7 +187,11 @@ func (p *Painter) paintRow(y int, row *vt.Row, all bool) {
 		}
 		cell := row.Cell(x)
 		p.reach(row, x, y)
-		p.setPen(cell.Style, row.Extra(cell))
+		if bare(row, cell) && p.penKnown {
+			p.setPen(p.style.Without(visibleOnBlanks).WithBg(cell.Style.Bg()), vt.Extra{UnderlineColor: p.extra.UnderlineColor})
+		} else {
+			p.setPen(cell.Style, row.Extra(cell))
+		}
 		if run := p.blankRun(row, x); run > 0 {
 			x += run
 			continue
@@ -212,14 +228,13 @@ func doubtful(text []byte, width int) bool {
 
 // blankRun erases a long run of blanks at x, if there is one, and returns its length.
 func (p *Painter) blankRun(row *vt.Row, x int) int {
-	const visibleOnBlanks = vt.Inverse | vt.Strike | vt.Overline | vt.UnderlineMask
 	first := row.Cell(x)
-	if !first.Blank() || !p.erasesInBg || first.Style.Attrs()&visibleOnBlanks != 0 || p.extra.Link != "" {
+	if !bare(row, first) || !p.erasesInBg {
 		return 0
 	}
 	end := x + 1
 	for ; end < p.cols; end++ {
-		if c := row.Cell(end); !c.Blank() || c.Style != first.Style || row.Extra(c).Link != "" {
+		if c := row.Cell(end); !bare(row, c) || c.Style.Bg() != first.Style.Bg() {
 			break
 		} else if end >= row.Len() {
 			end = p.cols - 1
@@ -243,7 +258,8 @@ func (p *Painter) reach(row *vt.Row, x, y int) {
 		for i := p.x; i < x && plain; i++ {
 			c := row.Cell(i)
 			p.buf = row.AppendCell(p.buf, c)
-			plain = c.Style == p.style && row.Extra(c) == vt.Extra{} && len(p.buf)-mark == i+1-p.x
+			samePen := c.Style == p.style && row.Extra(c) == vt.Extra{}
+			plain = len(p.buf)-mark == i+1-p.x && (samePen || bare(row, c) && c.Style.Bg() == p.style.Bg() && p.style.Attrs()&visibleOnBlanks == 0)
 		}
 		if plain {
 			p.x = x

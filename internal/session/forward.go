@@ -3,7 +3,12 @@ package session
 import (
 	"encoding/json"
 	"slices"
+	"sync"
+	"time"
 
+	"golang.org/x/sys/unix"
+
+	"roost/internal/sys"
 	"roost/internal/wire"
 )
 
@@ -35,11 +40,40 @@ func (s *Session) askWindow(c *call, op string, params json.RawMessage) (json.Ra
 	}
 	request, reply := w.asked.Begin(op, params)
 	w.out.send(request)
+	if op == wire.PalettePresent.Name && c.client != nil {
+		// Nobody would hear the person's choice.
+		defer c.client.onHangUp(func() {
+			dismissal, _ := w.asked.Begin(wire.PaletteDismiss.Name, nil)
+			w.out.send(dismissal)
+		})()
+	}
 	response, answered := <-reply
 	if !answered {
 		return nil, wire.Errorf(wire.Internal, "the window closed before it answered")
 	}
 	return response.Outcome()
+}
+
+// onHangUp calls gone if the client closes its connection before stop is
+// called. One that has only finished writing still awaits its answer.
+func (c *client) onHangUp(gone func()) (stop func()) {
+	var watching sync.WaitGroup
+	if raw, err := c.conn.SyscallConn(); err == nil {
+		watching.Go(func() {
+			hungUp := func(fd uintptr) bool {
+				n, _ := sys.Poll([]unix.PollFd{{Fd: int32(fd)}}, 0)
+				return n > 0
+			}
+			if raw.Read(hungUp) == nil {
+				gone()
+			}
+		})
+	}
+	return func() {
+		_ = c.conn.SetReadDeadline(time.Unix(1, 0))
+		watching.Wait()
+		_ = c.conn.SetReadDeadline(time.Time{})
+	}
 }
 
 // activate raises a window if there is one, and is no error if there is not.

@@ -19,6 +19,7 @@ import (
 	"roost/internal/shell"
 	"roost/internal/store"
 	"roost/internal/terminal"
+	"roost/internal/theme"
 	"roost/internal/vt"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -54,6 +55,7 @@ type Session struct {
 	ws        *workspace.Workspace
 	live      map[wire.ID]*liveTab
 	events    eventLog
+	banners   bannerQueue
 	windows   []*window // in order of use, the latest last
 	own       *socket
 	forWindow map[string]*socket // by path
@@ -81,8 +83,11 @@ func newSession() (*Session, error) {
 		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
 	}
 	s.saver.failures = map[wire.ID]string{}
-	s.theme.Store(&vt.DefaultPalette)
-	s.reloadSettings()
+	// Until a window says what is on its screen, the config's theme is the best guess.
+	configured, known := theme.Named(s.reloadSettings().Theme.Value)
+	if s.theme.Store(&vt.DefaultPalette); known {
+		s.theme.Store(&configured.Palette)
+	}
 	return s, nil
 }
 

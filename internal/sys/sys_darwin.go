@@ -67,3 +67,6 @@ func (fd FD) SendNow(data []byte) (int, error) {
 
 // ProgramOf is Self for another process, which was started from path.
 func ProgramOf(_ int, path string) string { return path }
+
+// OpenSlave returns -1: macOS has no way from a PTY's master to its other end.
+func (FD) OpenSlave() FD { return -1 }

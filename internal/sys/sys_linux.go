@@ -80,3 +80,12 @@ func rawIO(call uintptr, fd FD, buf []byte, flags uintptr) (int, error) {
 
 // ProgramOf is Self for another process, which was started from path.
 func ProgramOf(pid int, _ string) string { return fmt.Sprintf("/proc/%d/exe", pid) }
+
+// OpenSlave opens the other end of a PTY's master, or returns -1.
+func (fd FD) OpenSlave() FD {
+	slave, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), unix.TIOCGPTPEER, unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC)
+	if errno != 0 {
+		return -1
+	}
+	return FD(slave)
+}

@@ -30,6 +30,8 @@ func (t *Terminal) wake() { _, _ = t.wakeEnd.WriteNow([]byte{0}) }
 // pump waits in poll(2) on a thread of its own, which the kernel wakes directly.
 func (t *Terminal) pump() {
 	defer t.waiter.Done()
+	slave := sys.FD(-1)
+	defer func() { slave.Close() }()
 	if sys.Knob("long") {
 		runtime.LockOSThread()
 		sys.SetTimeSlice(20 * time.Millisecond)
@@ -49,9 +51,14 @@ func (t *Terminal) pump() {
 		if fds[0].Revents != 0 {
 			_, _ = t.wakeRead.ReadNow(make([]byte, 64))
 		}
-		// With the slave closed the master is always ready, so only a wake-up can matter.
+		// With the slave closed the master is always ready. Holding it open ourselves
+		// ends that, and lets a program open /dev/tty again.
 		if watched = fds; !t.readBurst() {
-			watched = fds[:1]
+			if slave >= 0 {
+				watched = fds[:1]
+			} else if slave = t.master.OpenSlave(); slave < 0 {
+				watched = fds[:1]
+			}
 		}
 	}
 }
@@ -170,6 +177,7 @@ func (t *Terminal) watchFrame(frame uint64) {
 		_ = t.use(func() {
 			if t.vt.OpenFrame() != 0 {
 				t.vt.EndFrame()
+				t.checkpoint() // a replay would not know that it timed out
 				t.changed()
 			}
 		})

@@ -51,7 +51,7 @@ func (v *View) Show(show frame.Show) {
 			v.t.views = append(v.t.views, v)
 		}
 		resized := show.Cols != v.show.Cols || show.Rows != v.show.Rows
-		v.show, v.epoch, v.credit = show, v.t.vt.Picture().Epoch, time.Time{}
+		v.show, v.epoch, v.credit = show, v.t.vt.Glance().Epoch, time.Time{}
 		if resized {
 			v.t.resize(show.Cols, show.Rows)
 		}
@@ -127,7 +127,7 @@ func (v *View) update(now time.Time) {
 		v.updateAfter(wait)
 		return
 	}
-	if v.show.Top != nil && v.epoch != v.t.vt.Picture().Epoch {
+	if v.show.Top != nil && v.epoch != v.t.vt.Glance().Epoch {
 		v.show.Top = nil // the line that it named has been rewrapped
 	}
 	var changed bool

@@ -29,6 +29,8 @@ type chunk struct {
 	rows    int
 	widest  int
 	wrapped bool // some row is
+	// continues means that the last row is, so the next chunk starts in mid-line.
+	continues bool
 
 	compressed bool
 	data       []byte // nil once archived
@@ -46,6 +48,8 @@ type history struct {
 	base    int64 // the first line of the first chunk
 	first   int64 // the oldest line that is kept
 	end     int64 // the line after the newest
+	// backlog is the rewrapping that a resize has left for later.
+	backlog backlog
 }
 
 func (h *history) append(r *Row) {
@@ -55,10 +59,18 @@ func (h *history) append(r *Row) {
 
 // push appends a row and lets the oldest go.
 func (h *history) push(r *Row) {
-	h.append(r)
+	if h.append(r); h.backlog.chunks == 0 {
+		h.evict(h.end)
+	} else if h.backlog.pushed++; h.backlog.pushed == maxDeferredPushes {
+		h.catchUp()
+	}
+}
+
+// evict makes room for the row before end.
+func (h *history) evict(end int64) {
 	// Rewrapping can leave more rows than the limit. They go two for one, so
 	// that a narrow window loses nothing by merely looking.
-	h.first += min(2, max(0, h.end-h.first-int64(h.limit)))
+	h.first += min(2, max(0, end-h.first-int64(h.limit)))
 	if len(h.sealed) > 0 && h.base+int64(h.sealed[0].rows) <= h.first {
 		h.base += int64(h.sealed[0].rows)
 		h.release(h.sealed[0])
@@ -87,6 +99,7 @@ func (h *history) endLine() {
 
 func (h *history) seal() {
 	if h.open.rows > 0 {
+		h.open.continues = packed(h.open.data[h.newest:]).flags()&Wrapped != 0
 		h.sealed = append(h.sealed, h.store(h.open))
 		h.open = chunk{data: h.open.data[:0]}
 	}
@@ -114,7 +127,7 @@ func (h *history) clear() {
 	for _, c := range h.sealed {
 		h.release(c)
 	}
-	h.sealed, h.open = nil, chunk{}
+	h.sealed, h.open, h.backlog = nil, chunk{}, backlog{}
 	h.base, h.first = h.end, h.end
 }
 

@@ -28,11 +28,15 @@ func (t *Terminal) osc(text, terminator string) {
 		if n, err := strconv.Atoi(number); body != "" && (err != nil || n < 1 || n > 12) {
 			t.emit(Effect{Kind: EffectNotify, Text: body})
 		}
+	case "99":
+		t.notify(body, terminator)
 	case "777":
 		if message, ok := strings.CutPrefix(body, "notify;"); ok {
 			title, rest, _ := strings.Cut(message, ";")
 			t.emit(Effect{EffectNotify, title, rest})
 		}
+	case "22":
+		t.setPointer(body)
 	case "52":
 		// A read ("?") is not base64, so it is never answered.
 		selection, encoded, _ := strings.Cut(body, ";")

@@ -17,13 +17,15 @@ type Picture struct {
 	ReverseVideo     bool
 	Mouse            MouseTracking
 	Keyboard         KeyboardFlags
+	// Pointer names the shape of the mouse pointer, if the program has chosen one.
+	Pointer string
 }
 
 // possible reports whether a terminal could show the picture.
 func (p *Picture) possible() bool {
 	return p.CursorX >= 0 && p.CursorX < p.Cols && p.Cols <= MaxCols &&
 		p.CursorY >= 0 && p.CursorY < p.Rows && p.Rows <= MaxRows &&
-		p.First >= 0 && p.First <= p.Top && p.Top < 1<<62 && p.CursorShape <= maxCursorShape
+		p.First >= 0 && p.First <= p.Top && p.Top < 1<<62 && p.CursorShape <= maxCursorShape && isPointerName(p.Pointer)
 }
 
 type heldFrame struct {
@@ -33,16 +35,25 @@ type heldFrame struct {
 
 // Picture returns what the terminal shows.
 func (t *Terminal) Picture() Picture {
+	t.history.catchUp()
+	return t.Glance()
+}
+
+// Glance is Picture for those who look only at the screen. It is quicker just
+// after a resize, when its First is an estimate.
+func (t *Terminal) Glance() Picture {
 	if t.modes&modeSync != 0 {
 		p := t.held.Picture
-		p.First = clamp(t.history.first, p.First, p.Top)
+		if !p.Alternate {
+			p.First = min(t.history.first, p.Top)
+		}
 		return p
 	}
 	p := Picture{
 		Cols: t.cols, Rows: t.rows, First: t.history.first, Top: t.history.end, Epoch: t.epoch,
 		CursorX: t.cur.x, CursorY: t.cur.y, CursorVisible: t.modes&modeCursorVisible != 0, CursorShape: t.cursorShape,
 		Alternate: t.screen == &t.alternate, ReverseVideo: t.modes&modeReverseVideo != 0,
-		Mouse: t.mouse, Keyboard: t.KeyboardFlags(),
+		Mouse: t.mouse, Keyboard: t.KeyboardFlags(), Pointer: t.pointer,
 	}
 	if p.Alternate {
 		p.First = p.Top
@@ -57,7 +68,10 @@ func (t *Terminal) Overrides() Overrides { return t.overrides }
 // is valid until the next is yielded, and must not be changed.
 func (t *Terminal) Lines(from, to int64) iter.Seq2[int64, *Row] {
 	return func(yield func(int64, *Row) bool) {
-		p, rows := t.Picture(), t.screen.rows
+		p, rows := t.Glance(), t.screen.rows
+		if from < p.Top {
+			p = t.Picture()
+		}
 		if t.modes&modeSync != 0 {
 			rows = t.held.rows
 		}
@@ -99,7 +113,7 @@ func (t *Terminal) holdFrame() {
 	if t.held == nil || len(t.held.rows) != t.rows {
 		t.held = &heldFrame{rows: newRows(t.rows)}
 	}
-	t.held.Picture = t.Picture()
+	t.held.Picture = t.Glance()
 	for y, row := range t.screen.rows {
 		if t.stamped(row).stamp != t.held.rows[y].stamp {
 			t.held.rows[y].Set(row)

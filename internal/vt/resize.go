@@ -1,7 +1,5 @@
 package vt
 
-import "slices"
-
 // Resize changes the size. The primary screen and the scrollback are
 // rewrapped; the alternate screen is cropped, as its program will redraw it.
 func (t *Terminal) Resize(cols, rows int) {
@@ -65,7 +63,10 @@ func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 		h.append(row)
 	}
 	if cols != t.cols {
-		h.rewrap(cols, pins)
+		h.rewrapEnd(cols, pins)
+	}
+	if h.backlog.chunks > 0 && h.end-int64(rows) <= h.backlogEnd() {
+		h.catchUp() // the new screen reaches back that far
 	}
 
 	top := max(h.first, h.end-int64(rows))
@@ -86,88 +87,4 @@ func (t *Terminal) rewrapPrimary(cols, rows int, cursors ...*cursor) {
 		p := pins[i+1]
 		c.place(p.x, clamp(int(p.line-top), 0, rows-1), cols)
 	}
-}
-
-// rewrapper breaks the lines of one history anew into another.
-type rewrapper struct {
-	into     *history
-	cols     int
-	from, to []pin // the pins before and after
-	in, out  Row
-	midLine  bool // out holds the start of a line that goes on
-}
-
-func (h *history) rewrap(cols int, pins []pin) {
-	old := *h
-	*h = history{archive: old.archive, limit: old.limit, base: old.first, first: old.first, end: old.first}
-	w := rewrapper{into: h, cols: cols, from: slices.Clone(pins), to: pins}
-	l := loaders.Get().(*loader)
-	defer loaders.Put(l)
-	for line, c := range old.chunks() {
-		pinned := line+int64(c.rows) > w.from[0].line
-		if !pinned && !w.midLine && !c.wrapped && c.widest <= cols && line >= old.first {
-			h.seal()
-			h.sealed, h.end = append(h.sealed, c), h.end+int64(c.rows)
-			continue
-		}
-		for p := l.load(&old, c); len(p) > 0; p, line = p[p.size():], line+1 {
-			if line >= old.first {
-				w.add(line, p[:p.size()])
-			}
-		}
-		old.release(c)
-	}
-	if w.midLine {
-		w.flush()
-	}
-}
-
-func (w *rewrapper) add(line int64, row packed) {
-	if !w.midLine && row.flags()&Wrapped == 0 && row.width() <= w.cols && line < w.from[0].line {
-		w.into.admit(row.width(), row.flags())
-		w.into.open.data = append(w.into.open.data, row...)
-		return
-	}
-	in, out := &w.in, &w.out
-	mustUnpack(in, row)
-	w.midLine = in.Flags&Wrapped != 0
-	// Blanks at the end of a line never make a row of their own.
-	needed := in.Len()
-	if !w.midLine {
-		needed = in.TextLen()
-		if cursor := w.from[1]; cursor.line == line {
-			needed = max(needed, min(cursor.x, in.Len()))
-		}
-	}
-	for x := 0; ; {
-		n := clamp(w.cols-out.Len(), 0, in.Len()-x)
-		if in.Cell(x+n).code == tailCode {
-			if n--; n == 0 && out.Len() == 0 {
-				n = 2 // one column cannot show a wide character, but the scrollback keeps it
-			}
-		}
-		last := x+n >= needed
-		if x == 0 && (n > 0 || last) {
-			out.Flags |= in.Flags &^ Wrapped
-		}
-		for i, p := range w.from {
-			if p.line == line && p.x >= x && (p.x < x+n || last) {
-				w.to[i] = pin{w.into.end, out.Len() + p.x - x}
-			}
-		}
-		out.Splice(out.Len(), in, x, n)
-		if x += n; last {
-			break
-		}
-		out.Flags |= Wrapped
-		w.flush()
-	}
-	if !w.midLine {
-		w.flush()
-	}
-}
-
-func (w *rewrapper) flush() {
-	w.into.append(&w.out)
-	w.out.Reset()
 }

@@ -98,6 +98,7 @@ func (t *Terminal) code(c *codec) {
 	c.cursor(&t.cur)
 	list(c, &t.tabStops, c.flag)
 	c.text(&t.title)
+	c.text(&t.pointer)
 	list(c, &t.titleStack, c.text)
 	c.overrides(&t.overrides)
 
@@ -149,6 +150,7 @@ func (p *Picture) code(c *codec) {
 	number(c, &p.CursorShape)
 	number(c, &p.Mouse)
 	number(c, &p.Keyboard)
+	c.text(&p.Pointer)
 	c.flag(&p.CursorVisible)
 	c.flag(&p.Alternate)
 	c.flag(&p.ReverseVideo)
@@ -159,16 +161,19 @@ func (h *history) code(c *codec) {
 	defer loaders.Put(l)
 	visit := func(k *chunk) {
 		if c.inline {
-			k = &chunk{k.rows, k.widest, k.wrapped, k.compressed, l.fetch(h, *k), Extent{}}
+			whole := *k
+			whole.data, whole.extent = l.fetch(h, *k), Extent{}
+			k = &whole
 		}
 		numbers(c, &k.rows, &k.widest)
 		numbers(c, &k.extent.Offset, &k.extent.Size)
 		c.flag(&k.wrapped)
+		c.flag(&k.continues)
 		c.flag(&k.compressed)
 		c.bytes(&k.data)
 	}
 	numbers(c, &h.base, &h.first, &h.end)
-	number(c, &h.newest)
+	numbers(c, &h.newest, &h.backlog.chunks, &h.backlog.cols, &h.backlog.pushed)
 	list(c, &h.sealed, visit)
 	visit(&h.open)
 }

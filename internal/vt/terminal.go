@@ -60,12 +60,14 @@ type Terminal struct {
 	mouseEncoding   int
 	modifyOtherKeys int
 	cursorShape     CursorShape
+	pointer         string
 	tabStops        []bool
 	lastChar        rune // what REP repeats
 	title           string
 	titleStack      []string
 	theme           *Palette
 	overrides       Overrides
+	notice          notice
 
 	held      *heldFrame
 	frames    uint64 // how many synchronized frames have begun
@@ -110,7 +112,7 @@ func (t *Terminal) ResetModes() {
 	}
 	t.softReset()
 	t.modes, t.mouse, t.mouseEncoding = defaultModes, MouseOff, 0
-	t.modifyOtherKeys, t.cursorShape = 0, 0
+	t.modifyOtherKeys, t.cursorShape, t.pointer = 0, 0, ""
 	t.primary.keyboard, t.alternate.keyboard = nil, nil
 }
 
@@ -135,7 +137,7 @@ func (t *Terminal) row() *Row { return t.screen.rows[t.cur.y] }
 // Tidy does a small step of saving memory, and reports whether more remain.
 // Call it when output has paused.
 func (t *Terminal) Tidy() bool {
-	if t.history.compressOne() {
+	if t.history.catchUp(); t.history.compressOne() {
 		return true
 	}
 	if open := &t.history.open; cap(open.data) > len(open.data)+len(open.data)/4+4096 {
@@ -155,7 +157,7 @@ const (
 	EffectDirectory                   // Text is the URL of OSC 7
 	EffectMark                        // Text is the body of OSC 133
 	EffectStatus                      // Text is the body of OSC 7501
-	EffectNotify                      // Text and Body are those of OSC 9 or 777
+	EffectNotify                      // Text and Body are those of OSC 9, 99 or 777
 	EffectBell
 	EffectClipboard // Text is the selection's name, Body its new content
 )

@@ -55,6 +55,7 @@ func (w *Window) paint() {
 	if v := w.activeView(); v != nil && w.overlay == nil {
 		w.host.Want(v.Keyboard, v.Mouse == vt.MouseMotion)
 	}
+	w.host.SetPointer(w.pointerShape())
 	began := time.Now()
 	w.host.Paint(w.grid, w.changed, w.cols, w.scroll, w.cursor())
 	w.scroll = host.Scroll{}

@@ -98,5 +98,8 @@ func (w *Window) servePointerShape(wire.Empty) (wire.PointerShape, error) {
 
 // pointerShape is what the program with the keys has asked for with OSC 22.
 func (w *Window) pointerShape() string {
+	if v := w.activeView(); v != nil {
+		return v.Pointer
+	}
 	return ""
 }

@@ -7,8 +7,8 @@ var (
 	TabGit      = Op[TabGitParams, GitStatus]{"tab.git"}
 )
 
-// Position is a cell of a tab. Lines are numbered from the first that the tab
-// ever had, and keep their numbers until it is resized.
+// Position is a cell of a tab. Lines are numbered upward, and keep their
+// numbers until the tab is resized.
 type Position struct {
 	Line int64 `json:"line"`
 	Col  int   `json:"col"`
