@@ -29,15 +29,8 @@ func measureBytes(r *rig, recording string) (samples, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.runTask("stty raw -echo; tty >~/tty; echo >~/report; exec cat >/dev/null"); err != nil {
-		return nil, err
-	}
-	name, err := os.ReadFile(r.file("tty"))
+	tab, err := r.openDevice()
 	if err = errors.Join(err, r.rest()); err != nil {
-		return nil, err
-	}
-	tab, err := os.OpenFile(strings.TrimSpace(string(name)), os.O_WRONLY|syscall.O_NOCTTY, 0)
-	if err != nil {
 		return nil, err
 	}
 	defer tab.Close()
@@ -50,4 +43,16 @@ func measureBytes(r *rig, recording string) (samples, error) {
 	}
 	err = r.settle()
 	return samples{{float64(r.terminal.received.Load()-before) / 1000}}, err
+}
+
+// openDevice opens a tab, and returns its terminal for us to print on.
+func (r *rig) openDevice() (*os.File, error) {
+	if _, err := r.runTask("stty raw -echo; tty >~/tty; echo >~/report; exec cat >/dev/null"); err != nil {
+		return nil, err
+	}
+	name, err := os.ReadFile(r.file("tty"))
+	if err != nil {
+		return nil, err
+	}
+	return os.OpenFile(strings.TrimSpace(string(name)), os.O_WRONLY|syscall.O_NOCTTY, 0)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os/exec"
 	"time"
 )
 
@@ -14,15 +15,19 @@ func cliCall() measurement {
 }
 
 func measureCLI(r *rig) (samples, error) {
-	const calls = 40
 	if listed, err := output(r.list()); err != nil {
 		return nil, err
 	} else if listed == "" {
 		return nil, fmt.Errorf("%s printed nothing", r.list())
 	}
+	return timeCalls(r.list)
+}
+
+func timeCalls(command func() *exec.Cmd) (samples, error) {
+	const calls = 40
 	var times []float64
 	for range calls {
-		cmd, began := r.list(), time.Now()
+		cmd, began := command(), time.Now()
 		if err := finish(cmd); err != nil {
 			return nil, fmt.Errorf("%s: %w", cmd, err)
 		}

@@ -19,7 +19,7 @@ type roost struct{ rig *rig }
 
 // call dials anew each time, so that no connection of ours is open during a measurement.
 func call[P, R any](r roost, op wire.Op[P, R], params P) (result R, err error) {
-	session, err := wire.Dial(r.rig.file(".local/state/roost-session/run/roost.sock"))
+	session, err := wire.Dial(r.socket())
 	if err != nil {
 		return result, err
 	}
@@ -71,9 +71,13 @@ func (r roost) text(number int) (string, error) {
 	return strings.Join(append(dump.ScrollbackText, dump.RowsText...), "\n"), err
 }
 
-func (r roost) list() *exec.Cmd {
-	return r.rig.command(filepath.Join(filepath.Dir(r.rig.program.path), "roostctl"), "tab", "list")
+func (r roost) socket() string { return r.rig.file(".local/state/roost-session/run/roost.sock") }
+
+func (r roost) ctl(args ...string) *exec.Cmd {
+	return r.rig.command(filepath.Join(filepath.Dir(r.rig.program.path), "roostctl"), args...)
 }
+
+func (r roost) list() *exec.Cmd { return r.ctl("tab", "list") }
 
 func (r roost) stop() error {
 	_, err := call(r, wire.SessionStop, wire.Empty{})
