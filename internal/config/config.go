@@ -34,6 +34,10 @@ type Config struct {
 	RestoreScrollback bool
 	// InProcess makes the session stop with its last window.
 	InProcess bool
+	// AgentHooks says whose settings Roost may add its hooks to.
+	AgentHooks Consent
+	// NotifyCommand is a shell command that runs for each banner.
+	NotifyCommand string
 
 	// The window judges these, as it knows the themes, the keys and the actions.
 	Theme    Setting
@@ -134,6 +138,10 @@ func (c *Config) set(key, value string, line int) error {
 		return choose(&c.RestoreScrollback, value, booleans)
 	case "local-backend":
 		return choose(&c.InProcess, value, map[string]bool{"session": false, "in-process": true})
+	case "notify-command":
+		c.NotifyCommand = value
+	case consentKey:
+		return c.AgentHooks.parse(word(value))
 	case "theme":
 		c.Theme = Setting{word(value), line}
 	case "leader":

@@ -33,6 +33,7 @@ const (
 	KindFrame    Kind = 11 // see Frame
 	KindStopping Kind = 12 // empty: the session is stopping for good
 	KindNotice   Kind = 13 // text for the person
+	KindBanner   Kind = 14 // JSON Banner
 
 	KindShow  Kind = 20 // JSON []Show: every tab that the window shows, the one with the keys first
 	KindKey   Kind = 21 // see AppendKey
@@ -84,7 +85,7 @@ func End(message []byte) []byte {
 func Message(kind Kind, body []byte) []byte { return End(append(Begin(nil, kind), body...)) }
 
 // JSON returns a whole message with a JSON body.
-func JSON[T Update | []Show | wire.Request | wire.Response](kind Kind, value T) []byte {
+func JSON[T Update | Banner | []Show | wire.Request | wire.Response](kind Kind, value T) []byte {
 	body, err := json.Marshal(value)
 	if err != nil {
 		panic(err) // these types always marshal

@@ -186,7 +186,7 @@ func (d *Decoder) parse(data []byte) (int, Event) {
 	case n > 2 && data[1] == '[' && data[n-1] == 'u':
 		return n, kittyKey(string(data[2 : n-1]))
 	case n > 2 && data[1] == ']':
-		return n, colorReply(string(data[2:n]))
+		return n, oscEvent(string(data[2:n]))
 	}
 	return n, d.convert(event)
 }

@@ -116,6 +116,7 @@ func (tx *tx) notify(tab *workspace.Tab, title, body string) {
 	tx.touch(tab)
 	tx.emit(wire.TabNotification.Event(wire.PendingChange{TabID: tab.ID, HasPending: true}))
 	tx.emit(wire.NotificationFired.Event(wire.Notification{TabID: tab.ID, Title: title, Body: body, Generation: generation}))
+	tx.queueBanner(tab.ID)
 }
 
 func (tx *tx) clearPending(tab *workspace.Tab) bool {

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"roost/internal/frame"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+const (
+	// After a pause, bannerBurst banners go at once, and then one each bannerInterval.
+	bannerBurst    = 10
+	bannerInterval = time.Second
+	// notifyCommandTimeout, with that pace, bounds how many commands run at once.
+	notifyCommandTimeout = 20 * time.Second
+)
+
+// bannerQueue paces banners. A tab waits in it at most once, and its turn shows
+// its newest notification, so one tab's flood costs the others nothing.
+type bannerQueue struct {
+	waiting []wire.ID
+	credit  time.Time // banners may go while this is not in the future
+	timer   *time.Timer
+}
+
+// queueBanner needs the session's lock.
+func (s *Session) queueBanner(id wire.ID) {
+	if !slices.Contains(s.banners.waiting, id) {
+		s.banners.waiting = append(s.banners.waiting, id)
+	}
+	s.raiseDueBanners()
+}
+
+func (s *Session) raiseDueBanners() {
+	q, now := &s.banners, time.Now()
+	if earliest := now.Add(-(bannerBurst - 1) * bannerInterval); q.credit.Before(earliest) {
+		q.credit = earliest
+	}
+	for ; len(q.waiting) > 0 && !q.credit.After(now); q.waiting = q.waiting[1:] {
+		if tab := s.ws.Tabs[q.waiting[0]]; tab != nil && tab.Notification.Pending {
+			q.credit = q.credit.Add(bannerInterval)
+			s.raiseBanner(tab)
+		}
+	}
+	if len(q.waiting) > 0 && q.timer == nil {
+		q.timer = time.AfterFunc(q.credit.Sub(now), func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if q.timer = nil; !s.stopping {
+				s.raiseDueBanners()
+			}
+		})
+	}
+}
+
+// raiseBanner leaves the showing to the window used last, which knows what
+// desktop, if any, the person sits at.
+func (s *Session) raiseBanner(tab *workspace.Tab) {
+	n := tab.Notification
+	for _, w := range s.windows {
+		banner := frame.Banner{Tab: tab.ID, Elsewhere: true}
+		if w == s.current.Load() {
+			banner = frame.Banner{Tab: tab.ID, Title: n.Title, Body: n.Body}
+		}
+		w.out.send(frame.JSON(frame.KindBanner, banner))
+	}
+	go s.runNotifyCommand(
+		"ROOST_NOTIFY_TITLE="+n.Title, "ROOST_NOTIFY_BODY="+n.Body,
+		"ROOST_NOTIFY_TAB="+tab.Title, "ROOST_NOTIFY_PROJECT="+s.ws.ProjectOf(tab.ID).Name,
+		"ROOST_NOTIFY_STATE="+string(tab.Agent.Effective().State()),
+		"ROOST_TAB_ID="+tab.ID.String(), "ROOST_SOCKET="+s.paths.Socket,
+	)
+}
+
+func (s *Session) runNotifyCommand(variables ...string) {
+	script := s.reloadSettings().NotifyCommand
+	if script == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), notifyCommandTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", script)
+	cmd.Env = os.Environ()
+	for _, variable := range variables {
+		cmd.Env = append(cmd.Env, strings.ReplaceAll(variable, "\x00", ""))
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	if err := cmd.Run(); err != nil {
+		slog.Warn("notify-command failed", "error", err)
+	}
+}
