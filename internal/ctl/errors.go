@@ -38,6 +38,9 @@ func (c code) exit() int {
 	}
 }
 
+// errReported ends a verb whose output has already said what failed.
+var errReported = errors.New("a part failed")
+
 // failure is an error as the user sees it.
 type failure struct {
 	Code    code   `json:"code"`
@@ -78,6 +81,9 @@ func classify(err error) *failure {
 // report prints err on standard error and returns its exit code.
 func (a *app) report(err error) int {
 	f := classify(err)
+	if errors.Is(err, errReported) {
+		return f.Code.exit()
+	}
 	if a.json {
 		_ = json.NewEncoder(a.stderr).Encode(struct {
 			Error *failure `json:"error"`

@@ -69,6 +69,9 @@ func (a *app) root() *cobra.Command {
 		agentHookVerb:  a.agentHook,
 		claudeHookVerb: a.claudeHook,
 
+		"agent":  a.agent,
+		"claude": a.claude,
+
 		"palette":      a.palette,
 		"screenshot":   a.screenshot,
 		"render-stats": a.renderStats,
