@@ -23,6 +23,7 @@ const (
 	codeUsage           code = "usage"
 	codeNotRunning      code = "not-running"
 	codeTimeout         code = "timeout"
+	codeStalled         code = "stalled"
 )
 
 func (c code) exit() int {
@@ -31,7 +32,7 @@ func (c code) exit() int {
 		return 2
 	case codeNotRunning:
 		return 3
-	case codeTimeout:
+	case codeTimeout, codeStalled:
 		return 4
 	default:
 		return 1

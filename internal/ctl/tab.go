@@ -14,6 +14,8 @@ func (a *app) tab() *cobra.Command {
 		"close":              a.tabClose,
 		"focus":              a.tabFocus,
 		"send":               a.tabSend,
+		"send-file":          a.tabSendFile,
+		"prompt":             a.tabPrompt,
 		"resize":             a.tabResize,
 		"reorder":            a.tabReorder,
 		"dump":               a.tabDump,

@@ -70,6 +70,8 @@ func init() {
 	handle(wire.TabLocate, (*Session).locate, ungated)
 	handle(wire.TabGit, (*Session).gitStatus, ungated|slow)
 	handle(wire.TabWrite, (*Session).writeTab, 0)
+	handle(wire.TabPrompt, (*Session).promptTab, ungated|slow)
+	handle(wire.TabSendFile, (*Session).sendFile, 0)
 	handle(wire.TabResize, (*Session).resizeTab, 0)
 	handle(wire.TabDump, (*Session).dumpTab, ungated)
 	handle(wire.TabDumpResolved, (*Session).dumpResolved, ungated)
@@ -77,6 +79,8 @@ func init() {
 	handle(wire.TabCapturePTYInput, (*Session).captureInput, testOnly)
 
 	handle(wire.TabAgentReport, (*Session).reportAgent, 0)
+	handle(wire.AgentResume, (*Session).resumeAgents, 0)
+	handle(wire.AgentRelaunch, (*Session).relaunchAgent, 0)
 	handle(wire.TabSetState, (*Session).setState, 0)
 	handle(wire.TabSetHookActive, (*Session).setHookActive, 0)
 	handle(wire.NotificationCreate, (*Session).createNotification, 0)

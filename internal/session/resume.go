@@ -161,7 +161,7 @@ func (s *Session) recoverTabs(held map[string]sys.FD, programs []*keeper.Program
 			if err != nil {
 				return fmt.Errorf("tab %s: %w", id, err)
 			}
-			s.ws.Tabs[id], s.live[id] = tab, &liveTab{term, program}
+			s.ws.Tabs[id], s.live[id] = tab, &liveTab{Terminal: term, program: program}
 		}
 	}
 	return nil

@@ -44,6 +44,7 @@ type Session struct {
 	gate     sync.RWMutex
 	clients  clients
 	saver    saver
+	catalog  catalogFile
 	finished chan struct{} // closed when the process should exit
 	ending   sync.Once
 	reaped   wire.ReapReport
@@ -68,6 +69,9 @@ type Session struct {
 type liveTab struct {
 	*terminal.Terminal
 	program *keeper.Program
+	watch   agentWatch
+	// prompting is held while a prompt is on its way in.
+	prompting sync.Mutex
 }
 
 func newSession() (*Session, error) {

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"roost/internal/agent"
+	"roost/internal/prompt"
+	"roost/internal/sys"
+	"roost/internal/vt"
+	"roost/internal/wire"
+)
+
+const (
+	promptPoll        = 25 * time.Millisecond
+	defaultPromptWait = 20 * time.Second
+	maxPromptBytes    = 4 << 20
+)
+
+// promptTab is the one way in which anything but a person's keys prompts an agent.
+func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (result wire.TabPromptResult, err error) {
+	if len(p.Text) > maxPromptBytes {
+		return result, wire.Errorf(wire.TooLarge, "a prompt is at most 4 MiB")
+	}
+	end := time.Now().Add(defaultPromptWait)
+	if p.WaitMS != nil {
+		end = time.Now().Add(time.Duration(*p.WaitMS) * time.Millisecond)
+	}
+	tab, err := s.terminal(p.TabID)
+	if err != nil {
+		return result, err
+	}
+	for ; !tab.prompting.TryLock(); time.Sleep(promptPoll) {
+		if time.Now().After(end) {
+			return result, wire.Errorf(wire.NotReady, "another prompt is on its way")
+		}
+	}
+	defer tab.prompting.Unlock()
+	for delivery := prompt.NewDelivery(p.Text, time.Now()); ; time.Sleep(promptPoll) {
+		step, err := s.advancePrompt(tab, p, delivery, &result)
+		switch {
+		case err != nil || step.Last:
+			return result, err
+		case step.Refusal != "":
+			return result, wire.Errorf(wire.Blocked, "%s", step.Refusal)
+		case !delivery.Written() && time.Now().After(end):
+			return result, wire.Errorf(wire.NotReady, "%s", step.Wait)
+		}
+	}
+}
+
+// advancePrompt looks and writes with the tab's output, its record and its keys
+// all held still, so no report of a dialog can come between the two.
+func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *prompt.Delivery, result *wire.TabPromptResult) (step prompt.Step, err error) {
+	s.gate.RLock()
+	defer s.gate.RUnlock()
+	if _, err := s.terminal(p.TabID); err != nil {
+		return step, err
+	}
+	master, _ := tab.Descriptors()
+	foreground := sys.GroupNames(master.Foreground())
+	tab.Still(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		stored := s.ws.Tabs[p.TabID]
+		if s.stopping {
+			err = errStopping
+			return
+		} else if stored == nil {
+			err = noTab(p.TabID)
+			return
+		}
+		record := &stored.Agent
+		if result.Agent = knownAgent(record, foreground); result.Agent != "" && strings.TrimSpace(vt.Printable(p.Text)) == "" {
+			err = wire.Errorf(wire.InvalidParam, "the prompt is empty")
+			return
+		}
+		err = tab.Respond(func(screen *vt.Terminal, lastInput, now time.Time) []byte {
+			step = delivery.Next(prompt.Tab{Terminal: screen, Record: record, Agent: result.Agent, LastInput: lastInput, Now: now})
+			return step.Write
+		})
+		if step.Starts {
+			result.Revision, result.State = s.events.revision, record.Effective().State()
+		}
+	})
+	return step, err
+}
+
+// knownAgent goes by the processes in the foreground, since an agent that is
+// starting has reported nothing, and by OSC 7501, which also crosses ssh.
+func knownAgent(record *agent.Record, foreground []string) string {
+	if record.Program != nil && prompt.Known(record.Program.Source) {
+		return record.Program.Source
+	}
+	if i := slices.IndexFunc(foreground, prompt.Known); i >= 0 {
+		return foreground[i]
+	}
+	return ""
+}
