@@ -37,6 +37,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	}
 	root := a.root()
 	root.SetArgs(args)
+	if asksForCompletions(args) {
+		a.offerCompletions(root)
+	}
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		return 0
@@ -68,13 +71,19 @@ func (a *app) root() *cobra.Command {
 
 		agentHookVerb:  a.agentHook,
 		claudeHookVerb: a.claudeHook,
+		"resume-agent": a.resumeAgent,
 
 		"agent":  a.agent,
 		"claude": a.claude,
+		"doctor": a.doctor,
 
 		"palette":      a.palette,
 		"screenshot":   a.screenshot,
 		"render-stats": a.renderStats,
+
+		"skill":      a.skill,
+		"schema":     a.schema,
+		"completion": a.completion,
 	})
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
