@@ -26,6 +26,49 @@ type Program struct {
 	Blocked map[string]bool `json:"blocked,omitempty"`
 	// Nested is set while the last word came from an agent that this one launched.
 	Nested bool `json:"nested,omitempty"`
+	// Foretold is a change that a hook has told of first.
+	Foretold Foretold `json:"foretold,omitzero"`
+}
+
+// Foretold keeps a hook's message for the notification that OSC 7501 will raise.
+type Foretold struct {
+	Lifecycle Lifecycle `json:"lifecycle"`
+	Body      string    `json:"body"`
+}
+
+const (
+	needsInput = "Needs your input"
+	// maxForetoldBytes keeps a record small, whatever a report says.
+	maxForetoldBytes = 4096
+)
+
+// Source is the program that the status names, if any.
+func (s ProgramStatus) Source() string { return parseStatus(string(s)).app }
+
+// applyUnderProgram applies a report from an agent whose own OSC 7501 is never
+// stale, as its hooks can be. The two race, so only the status changes the
+// lifecycle and raises the notification for it.
+func (r *Record) applyUnderProgram(p Report, now int64) Outcome {
+	told, program := p.Lifecycle, *r.Program
+	if told == "" && p.Severity == SeverityWarn {
+		told = Waiting // a subagent's dialog
+	}
+	if told != "" && p.LifecycleIf == nil {
+		if program.Foretold = (Foretold{}); told != program.lifecycle() && told != Working && p.Attention == AttentionSet && len(p.Body) <= maxForetoldBytes {
+			program.Foretold = Foretold{told, p.Body}
+		}
+	}
+	if told != "" && p.Attention == AttentionSet {
+		p.Attention = AttentionPreserve
+	}
+	if p.Lifecycle = ""; p.Action == Claim {
+		p.Lifecycle = program.lifecycle()
+	}
+	out := r.apply(p, now)
+	if out.Accepted {
+		r.Program = &program
+	}
+	return out
 }
 
 type status struct{ state, app, id, kind, message string }
@@ -62,12 +105,12 @@ func (p *Program) lifecycle() Lifecycle {
 }
 
 func (p *Program) withNested(nested bool) *Program {
-	return &Program{p.Source, p.Root, p.Blocked, nested}
+	return &Program{p.Source, p.Root, p.Blocked, nested, p.Foretold}
 }
 
 // after returns the program's records with one more report applied.
 func (p *Program) after(s status) *Program {
-	next := &Program{Source: cmp.Or(s.app, p.Source), Root: p.Root, Blocked: maps.Clone(p.Blocked)}
+	next := &Program{Source: cmp.Or(s.app, p.Source), Root: p.Root, Blocked: maps.Clone(p.Blocked), Foretold: p.Foretold}
 	if s.id != "" {
 		next.Source = p.Source
 		switch {
@@ -115,19 +158,22 @@ func (r *Record) Status(body string, now int64) Outcome {
 			return Outcome{}
 		}
 		r.Program = nil
-		if !r.Owned() || r.Owner.Source != source {
+		if !r.ownedBy(source) {
 			return Outcome{}
 		}
-		return r.apply(Report{Source: source, SessionID: r.Owner.SessionID, Action: Release}, now)
+		return r.release(AttentionPreserve, now)
 	}
 
 	before := r.Program
 	if before == nil || (s.id == "" && s.app != "" && s.app != before.Source) {
 		before = &Program{Source: cmp.Or(s.app, r.agentSource(), "program"), Root: Inactive}
+		if r.ownedBy(before.Source) {
+			before.Root = r.Lifecycle // what its hooks have said is no news
+		}
 	}
 	next := before.after(s)
 	changed := next.lifecycle() != before.lifecycle()
-	ours := r.Owned() && r.Owner.Source == next.Source
+	ours := r.ownedBy(next.Source)
 	if !changed && !ours && before == r.Program {
 		r.Program = next // a state set by hand holds until the agent's next change
 		return Outcome{}
@@ -136,10 +182,16 @@ func (r *Record) Status(body string, now int64) Outcome {
 	report := Report{Source: next.Source, Action: Claim, Lifecycle: next.lifecycle(), Detail: s.detail(next)}
 	if ours {
 		report.Action, report.SessionID = Preserve, r.Owner.SessionID
+	} else if r.Process.Source == next.Source {
+		report.SessionID = r.Process.SessionID
 	}
 	if changed {
-		report.Title = next.Source
+		report.Title = DisplayName(next.Source)
 		report.Attention, report.Body = s.attention(next.lifecycle())
+		if next.Foretold.Lifecycle == next.lifecycle() {
+			report.Attention, report.Body = AttentionSet, next.Foretold.Body
+		}
+		next.Foretold = Foretold{}
 	}
 	out := r.apply(report, now)
 	if out.Accepted {
@@ -159,10 +211,8 @@ func (r *Record) agentSource() string {
 
 // forgetProgram ends OSC 7501's precedence once the program is known to be gone.
 func (r *Record) forgetProgram() {
-	if r.Program != nil && r.Owned() && r.Owner.Source == r.Program.Source {
-		owner := *r.Owner
-		owner.Detail = ""
-		r.Owner = &owner
+	if r.Program != nil && r.ownedBy(r.Program.Source) {
+		r.editOwner(func(owner *Owner) { owner.Detail = "" })
 	}
 	r.Program = nil
 }
@@ -184,11 +234,11 @@ func (s status) detail(p *Program) string {
 func (s status) attention(lifecycle Lifecycle) (Attention, string) {
 	switch {
 	case lifecycle == Waiting:
-		return AttentionSet, cmp.Or(s.message, "Needs your input")
+		return AttentionSet, cmp.Or(s.message, needsInput)
 	case lifecycle == Failed:
 		return AttentionSet, cmp.Or(s.message, "Failed")
 	case lifecycle == Finished && s.state == "done" && s.id == "":
-		return AttentionSet, cmp.Or(s.message, "Turn complete")
+		return AttentionSet, cmp.Or(s.message, TurnComplete)
 	}
 	return AttentionClear, "" // the person has answered, typed or interrupted
 }

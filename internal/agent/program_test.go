@@ -71,7 +71,7 @@ func TestStatus(t *testing.T) {
 func TestStatusCarriesItsMessageAndKind(t *testing.T) {
 	r := agent.NewRecord()
 	outcome := r.Status("state=blocked:app=claude-code:kind=question:msg=V2hpY2g/", 1)
-	same(t, "outcome", outcome, agent.Outcome{Accepted: true, Attention: agent.AttentionSet, Title: "claude", Body: "Which?"})
+	same(t, "outcome", outcome, agent.Outcome{Accepted: true, Attention: agent.AttentionSet, Title: "Claude Code", Body: "Which?"})
 	same(t, "detail", r.Owner.Detail, "question")
 }
 

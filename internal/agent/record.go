@@ -63,6 +63,9 @@ type Record struct {
 	Owner     *Owner    `json:"ownership,omitempty"`
 	Dropped   *Dropped  `json:"dropped,omitempty"`
 	Program   *Program  `json:"program,omitempty"`
+
+	Process      Process      `json:"process,omitzero"`
+	Conversation Conversation `json:"conversation,omitzero"`
 }
 
 // NewRecord returns the state of a tab that nothing has reported on.

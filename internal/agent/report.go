@@ -109,20 +109,23 @@ func OneOf[T ~string](name string, value T, allowed ...T) error {
 // Apply folds a valid report into the record.
 func (r *Record) Apply(p Report, now int64) Outcome {
 	if r.Program != nil && r.Program.Source == p.Source {
-		// The agent's own OSC 7501 is never stale; its hooks can be.
-		p.Lifecycle = ""
+		return r.applyUnderProgram(p, now)
 	}
 	return r.apply(p, now)
 }
 
+func (r *Record) drop(p Report, reason string, now int64) Outcome {
+	count := 1
+	if r.Dropped != nil {
+		count += r.Dropped.Count
+	}
+	r.Dropped = &Dropped{count, Drop{p.Source, p.SessionID, p.Action, reason, now}}
+	return Outcome{}
+}
+
 func (r *Record) apply(p Report, now int64) Outcome {
 	if reason := r.refusal(p); reason != "" {
-		count := 1
-		if r.Dropped != nil {
-			count += r.Dropped.Count
-		}
-		r.Dropped = &Dropped{count, Drop{p.Source, p.SessionID, p.Action, reason, now}}
-		return Outcome{}
+		return r.drop(p, reason, now)
 	}
 	guardHolds := p.LifecycleIf == nil || slices.Contains(p.LifecycleIf, r.Lifecycle)
 	if guardHolds && p.Lifecycle != "" {

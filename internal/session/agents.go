@@ -43,15 +43,16 @@ func (tx *tx) changeAgent(tab *workspace.Tab, isReport bool, change func(*agent.
 	return outcome
 }
 
-func (s *Session) reportAgent(_ *call, p wire.TabAgentReportParams) (result wire.TabAgentReportResult, err error) {
+func (s *Session) reportAgent(c *call, p wire.TabAgentReportParams) (result wire.TabAgentReportResult, err error) {
 	if err := p.Validate(); err != nil {
 		return result, wire.Errorf(wire.InvalidParam, "%v", err)
 	}
-	err = s.commitTab(p.TabID, func(tx *tx, tab *workspace.Tab) error {
+	id, hook := s.traceHook(c, p.TabID, p.Report)
+	err = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error {
 		if ownerBytes(tab.Agent.Owner, p.Report) > maxOwnerBytes {
 			return wire.Errorf(wire.TooLarge, "an agent's source, session, detail and metadata come to at most 64 KiB")
 		}
-		outcome := tx.changeAgent(tab, true, func(r *agent.Record) agent.Outcome { return r.Apply(p.Report, tx.now) })
+		outcome := tx.join(tab, hook)
 		result = wire.TabAgentReportResult{Accepted: outcome.Accepted, Tab: tx.describeTab(tab)}
 		return nil
 	})

@@ -12,24 +12,28 @@ import (
 
 // applyEffects commits what one read of a program's output asked for.
 func (s *Session) applyEffects(id wire.ID, effects []vt.Effect, handled func()) {
+	reporter, sighted := s.sightReporter(id, effects)
 	_ = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error { // the tab may be closing
 		tx.byProgram, tx.recorded = true, handled
 		rang := false
 		for _, e := range effects {
 			switch e.Kind {
 			case vt.EffectTitle:
+				if tab.Agent.Process.PID == 0 && tab.Agent.Shell != agent.ShellAtPrompt {
+					tx.lookLater(id, tx.live[id], lookDelay) // agents set one as they start
+				}
 				if !tab.UserTitled {
 					tx.retitle(tab, e.Text)
 				}
 			case vt.EffectDirectory:
 				tx.changeDirectory(tab, e.Text)
 			case vt.EffectMark:
-				tx.changeAgent(tab, false, func(r *agent.Record) agent.Outcome {
-					r.Mark(e.Text)
-					return agent.Outcome{}
-				})
+				tx.followMark(tab, e.Text)
 			case vt.EffectStatus:
-				tx.changeAgent(tab, false, func(r *agent.Record) agent.Outcome { return r.Status(e.Text, tx.now) })
+				if sighted {
+					tx.join(tab, reporter)
+				}
+				tx.join(tab, agent.ProgramStatus(e.Text))
 			case vt.EffectNotify:
 				if !tab.Agent.Driven() { // else the agent's own reports say it better
 					tx.notify(tab, e.Text, e.Body)

@@ -184,6 +184,7 @@ func (s *Session) release(id wire.ID, tab *liveTab) {
 const deliberateWithin = 2 * time.Second
 
 func (s *Session) closeOnExit(id wire.ID, tab *liveTab) {
+	s.watchAgent(id)
 	<-tab.program.Done
 	s.gate.RLock()
 	defer s.gate.RUnlock()
@@ -194,8 +195,10 @@ func (s *Session) closeOnExit(id wire.ID, tab *liveTab) {
 	// Programs that are hung up exit in all sorts of ways, so any exit may be a shutdown.
 	deliberate := tab.program.Exit.Code == 0 && time.Since(tab.LastInput()) < deliberateWithin
 	_, _ = s.saveScreen(id, tab) // it has logged any failure
-	_ = s.commitTab(id, func(tx *tx, _ *workspace.Tab) error {
-		tx.byProgram = true
+	_ = s.commitTab(id, func(tx *tx, record *workspace.Tab) error {
+		if tx.byProgram = true; deliberate {
+			record.Agent.Conversation = agent.Conversation{}
+		}
 		tx.keepWhole(!deliberate)
 		tx.removeTab(id)
 		return nil

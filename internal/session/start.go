@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"roost/internal/agent"
 	"roost/internal/config"
 	"roost/internal/journal"
 	"roost/internal/keeper"
@@ -216,7 +215,7 @@ func (s *Session) restore(cwd string) error {
 					s.notice = cmp.Or(s.notice, err.Error()) // the first is the gravest
 				}
 			}
-			tab.Agent, tab.Notification = agent.NewRecord(), workspace.Notification{}
+			tab.Agent, tab.Notification = tab.Agent.Restored(), workspace.Notification{}
 			tab.Cwd = firstDirectory(tab.Cwd, project.Cwd, s.paths.Home)
 			if s.live[id], err = s.spawn(id, nil, tab.Cwd, sessionCols, sessionRows, export); err != nil {
 				return fmt.Errorf("restoring tab %s: %w", id, err)

@@ -43,6 +43,11 @@ func (s *Session) stop(cause stopCause) {
 		s.stopping = true
 		if whole := s.saver.whole; cause == byRequest || cause == bySystem && whole != nil && !whole.hungUp {
 			s.saver.whole = nil
+			for _, tab := range s.ws.Tabs {
+				if cause == byRequest {
+					tab.Agent.ForgetEnded()
+				}
+			}
 		}
 		s.events.end()
 		for _, w := range s.windows {

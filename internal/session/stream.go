@@ -173,6 +173,7 @@ func (w *windowStream) show(shows []frame.Show) {
 				continue // it has closed, as the window will hear
 			}
 			w.views[show.Tab] = tab.Watch(w.window.out.send)
+			w.resumeOnShow(show.Tab)
 		}
 		show.Cols, show.Rows = max(1, min(show.Cols, vt.MaxCols)), max(1, min(show.Rows, vt.MaxRows))
 		w.views[show.Tab].Show(show)

@@ -125,10 +125,10 @@ func (t *Terminal) act(output []byte, end uint64) {
 	var full bool
 	_ = t.use(func() {
 		t.parsed = end
-		t.vt.Write(output)
+		reset := t.emulate(output)
 		replies, effects = t.vt.Drain()
 		t.changed()
-		full = t.journal.Full()
+		full = t.journal.Full() || reset // a replay would miss the reset
 	})
 	if len(effects) > 0 {
 		t.options.OnEffects(effects, func() { t.journal.SetHandled(end) })
@@ -157,6 +157,10 @@ func (t *Terminal) changed() {
 	}
 	if t.busy = true; t.settle == nil {
 		t.busy, t.settle = false, time.AfterFunc(settleDelay, t.tidy)
+	}
+	if do := t.afterOutput; do != nil {
+		t.afterOutput = nil
+		do()
 	}
 	if t.exported {
 		t.exported = false

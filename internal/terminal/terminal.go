@@ -80,6 +80,8 @@ type Terminal struct {
 	exported, busy    bool
 	settle, frameOver *time.Timer
 	openFrame         uint64
+	afterOutput       func()
+	agentExited       func() bool // set while an agent may leave modes on
 }
 
 // New opens a PTY and a journal. It returns the PTY's slave, for the caller to

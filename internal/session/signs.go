@@ -1,0 +1,160 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"time"
+
+	"roost/internal/agent"
+	"roost/internal/known"
+	"roost/internal/sys"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+// join folds a sign into a tab's record, and sets up what its agent then needs.
+func (tx *tx) join(tab *workspace.Tab, sign agent.Sign) agent.Outcome {
+	before := tab.Agent.Conversation
+	_, isReport := sign.(agent.Hook)
+	outcome := tx.changeAgent(tab, isReport, func(r *agent.Record) agent.Outcome { return r.Join(sign, tx.now) })
+	if !reflect.DeepEqual(before, tab.Agent.Conversation) {
+		tx.mustSave, tx.byProgram = true, true
+	}
+	tx.followProcess(tab)
+	return outcome
+}
+
+func (s *Session) joinSign(id wire.ID, sign agent.Sign) {
+	_ = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error { // the tab may be closing
+		tx.join(tab, sign)
+		return nil
+	})
+}
+
+// agentOf returns a tab and its record, for use outside the lock. The tab is nil if it has closed.
+func (s *Session) agentOf(id wire.ID) (*liveTab, agent.Record) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if tab := s.ws.Tabs[id]; tab != nil {
+		return s.live[id], tab.Agent
+	}
+	return nil, agent.Record{}
+}
+
+// justTyped reports whether what the tab's program does now may be the result of input.
+func (t *liveTab) justTyped() bool { return time.Since(t.LastInput()) < shutdownLead }
+
+func running(p agent.Identity) bool { return p.PID != 0 && sys.Running(p.PID, p.Started) }
+
+func (c *call) callerPID() int {
+	if c.client == nil {
+		return 0
+	}
+	return sys.PeerPID(c.client.conn)
+}
+
+// traceHook works out whose a report is, and so which tab it is for.
+func (s *Session) traceHook(c *call, id wire.ID, report agent.Report) (wire.ID, agent.Hook) {
+	hook := agent.Hook{Report: report}
+	if !agent.HasAdapter(report.Source) {
+		return id, hook
+	}
+	live, record := s.agentOf(id)
+	root := 0
+	if live != nil {
+		root = live.program.PID
+	}
+	ancestry, inTab := sys.Ancestry(c.callerPID(), root)
+	role, sender := s.knownAgents().Sender(report.Source, ancestry, inTab)
+	taken := func() bool { return record.Process.Named && running(record.Process.Identity) }
+	switch role {
+	case known.NoAgent:
+	case known.Shared:
+		if tab, process := s.daemonsClient(report); tab != 0 {
+			id, hook.From = tab, process
+		} else {
+			hook.Refusal = agent.NotOwner
+		}
+	case known.Outside:
+		if taken() {
+			hook.Refusal = agent.NotOwner
+		}
+	case known.Own:
+		inBackground := sender.Identity != record.Process.Identity && sender.Group != live.Foreground()
+		if !inBackground || !taken() {
+			hook.From, hook.From.Dir = sender, sys.Cwd(sender.PID)
+			break
+		}
+		fallthrough
+	case known.Nested:
+		if hook.Refusal = agent.NotOwner; report.Action == agent.Claim {
+			hook.Refusal = agent.NestedClaim
+		}
+	}
+	return id, hook
+}
+
+// daemonsClient finds the Codex that a hook from the shared daemon is about: the
+// one that has its conversation, or else the only one whose turn has had no hook.
+func (s *Session) daemonsClient(report agent.Report) (id wire.ID, process agent.Process) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	candidates := 0
+	for _, tab := range s.ws.Tabs {
+		switch p := tab.Agent.Process; {
+		case p.Source != report.Source:
+		case p.SessionID == report.SessionID:
+			return tab.ID, p
+		case report.Action == agent.Claim && tab.Agent.Lifecycle == agent.Working && !p.TurnHooked:
+			id, process = tab.ID, p
+			candidates++
+		}
+	}
+	if candidates != 1 {
+		return 0, agent.Process{}
+	}
+	return id, process
+}
+
+// catalogFile is the known agents as of one version of the user's file.
+type catalogFile struct {
+	mu       sync.Mutex
+	modified time.Time
+	size     int64
+	agents   known.Catalog
+}
+
+const maxCatalogBytes = 1 << 20
+
+func (s *Session) knownAgents() known.Catalog {
+	path, c := filepath.Join(filepath.Dir(s.paths.Config), "agents.conf"), &s.catalog
+	var modified time.Time
+	var size int64
+	info, err := os.Stat(path)
+	if err == nil {
+		modified, size = info.ModTime(), info.Size()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.agents != nil && modified.Equal(c.modified) && size == c.size {
+		return c.agents
+	}
+	var text []byte
+	if err == nil && (size > maxCatalogBytes || !info.Mode().IsRegular()) {
+		err = errors.New("it is not a file of at most 1 MiB")
+	} else if err == nil {
+		text, err = os.ReadFile(path)
+	}
+	agents, skipped := known.Load(string(text))
+	if err = cmp.Or(err, skipped); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		slog.Warn("cannot use all of a file", "path", path, "error", err)
+	}
+	c.agents, c.modified, c.size = agents, modified, size
+	return agents
+}
