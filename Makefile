@@ -9,8 +9,9 @@ build:
 run: build
 	bin/roost
 
+# The end-to-end tests build the programs themselves, which the test cache cannot see.
 test:
-	go test ./...
+	go test -count=1 ./...
 
 bench: build
 	go run ./bench $(BENCH)

@@ -204,6 +204,8 @@ func (t *Terminal) tidy() {
 	}
 	if busy {
 		return
+	} else if tidied {
+		releaseHeapSoon()
 	}
 	t.intake.Lock()
 	defer t.intake.Unlock()

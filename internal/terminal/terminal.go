@@ -248,6 +248,9 @@ func (t *Terminal) Export(wanted bool) (export []byte) {
 			export = t.vt.Export(nil)
 		}
 	})
+	if len(export) > 128<<10 {
+		releaseHeapSoon()
+	}
 	return export
 }
 
