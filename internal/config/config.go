@@ -55,8 +55,9 @@ type Config struct {
 	Commands       []Command
 	Providers      []Provider
 
-	// Problems has a message for each line that could not be used.
+	// Problems has a message for each line that could not be used, in their order.
 	Problems []string
+	rejected []int // the line of each
 	name     string
 }
 
@@ -77,7 +78,9 @@ const (
 
 // Reject reports a line that cannot be used.
 func (c *Config) Reject(line int, err error) {
-	c.Problems = append(c.Problems, fmt.Sprintf("%s:%d: %v", c.name, line, err))
+	i, _ := slices.BinarySearch(c.rejected, line+1)
+	c.rejected = slices.Insert(c.rejected, i, line)
+	c.Problems = slices.Insert(c.Problems, i, fmt.Sprintf("%s:%d: %v", c.name, line, err))
 }
 
 // Load reads config.conf. It never fails: a missing file means the defaults,
@@ -93,15 +96,15 @@ func Load(path string) Config {
 	}
 	text, err := readText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.Problems = append(c.Problems, err.Error())
+		c.Problems, c.rejected = []string{err.Error()}, []int{0}
 	}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(plainSpacing.Replace(text), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
 		key, value, found := strings.Cut(line, "=")
 		err := errors.New(`expected "key = value"`)
-		if key = strings.ToLower(strings.TrimSpace(key)); found {
+		if key = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(key), "_", "-")); found {
 			err = c.set(key, strings.TrimSpace(value), i+1)
 		}
 		if err != nil {
@@ -110,6 +113,9 @@ func Load(path string) Config {
 	}
 	return c
 }
+
+// plainSpacing undoes other systems' line ends, and a web page's no-break spaces.
+var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
@@ -145,13 +151,13 @@ func (c *Config) set(key, value string, line int) error {
 	case "theme":
 		c.Theme = Setting{word(value), line}
 	case "leader":
-		c.Leaders = Setting{uncommented(value), line}
+		c.Leaders = Setting{phrase(value), line}
 	case "keybind":
-		c.Keybinds = append(c.Keybinds, Setting{uncommented(value), line})
+		c.Keybinds = append(c.Keybinds, Setting{phrase(value), line})
 	case "show-sidebar-agents":
 		return choose(&c.ShowSidebarAgents, value, booleans)
 	case "word-break-chars":
-		c.WordChars = value
+		c.WordChars = phrase(value)
 	case "copy-on-select":
 		return choose(&c.CopyOnSelect, value, map[string]CopyTarget{
 			"off": CopyNowhere, "false": CopyNowhere, "true": CopyToSelection, "clipboard": CopyToBoth,
@@ -161,7 +167,7 @@ func (c *Config) set(key, value string, line int) error {
 	case "link-modifier":
 		return choose(&c.LinkModifier, value, map[string]string{"ctrl": "ctrl", "alt": "alt", "super": "super"})
 	case "font-family":
-		c.FontFamily = strings.Trim(uncommented(value), `"'`)
+		c.FontFamily = strings.Trim(phrase(value), `"'`)
 	case "font-size":
 		size, err := strconv.ParseFloat(word(value), 64)
 		if err != nil || !(size >= MinFontSize && size <= MaxFontSize) {
@@ -178,12 +184,16 @@ func (c *Config) set(key, value string, line int) error {
 
 var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
-// uncommented is a value without a comment after it.
-func uncommented(value string) string {
+// phrase is a value that may hold a #, without its quotes or a comment after it.
+func phrase(value string) string {
 	for _, start := range []string{" # ", "\t#", "  #"} {
 		value, _, _ = strings.Cut(value, start)
 	}
-	return strings.TrimSpace(value)
+	value = strings.TrimSpace(value)
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		return value[1:last]
+	}
+	return value
 }
 
 // word is a simple value without its quotes, its case or a comment after it.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"roost/internal/dotfile"
 )
@@ -20,9 +21,13 @@ func Set(path, key, value string) error {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return fmt.Errorf("%s is not UTF-8, so add %q yourself", path, key+" = "+value)
 	}
-	setting := regexp.MustCompile(`(?im)^\x{feff}?[ \t]*` + regexp.QuoteMeta(key) + `[ \t]*=[ \t]*([^#\r\n]*?)[ \t]*(?:#|\r|$)`)
+	name := strings.ReplaceAll(regexp.QuoteMeta(key), "-", "[-_]")
+	setting := regexp.MustCompile(`(?im)(?:^|\r)\x{feff}?[ \t]*` + name + `[ \t]*=[ \t]*((?:[^#\r\n]*[^#\s])?)`)
 	if found := setting.FindAllSubmatchIndex(text, -1); found != nil {
 		last := found[len(found)-1]
+		if bytes.HasPrefix(text[last[3]:], []byte("#")) {
+			value += " "
+		}
 		text = slices.Concat(text[:last[2]], []byte(value), text[last[3]:])
 	} else {
 		newline := dotfile.Newline(text)

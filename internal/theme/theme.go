@@ -44,13 +44,13 @@ func New(name string, p vt.Palette) *Theme {
 	fg, bg := p[vt.Foreground], p[vt.Background]
 	shade := func(share vt.RGB) vt.Color { return vt.Direct(Blend(bg, fg, share)) }
 	t := &Theme{
-		Name: name, Palette: p, Panel: shade(5), Raised: shade(15), Line: shade(25), Muted: shade(62), Accent: vt.Direct(p[4]),
-		Selection: vt.Direct(Blend(bg, p[4], 35)), Match: vt.Direct(Blend(bg, p[3], 40)),
-		Working: vt.Direct(0x61afef), Waiting: vt.Direct(0xe5a93c), Finished: vt.Direct(0x8b93a1), Failed: vt.Direct(0xef5f6b),
+		Name: name, Palette: p, Panel: shade(5), Raised: shade(14), Line: shade(25), Muted: shade(62), Accent: vt.Direct(p[4]),
+		Selection: vt.Direct(Blend(bg, p[4], 35)), Match: vt.Direct(Blend(bg, p[3], 36)),
+		Working: vt.Direct(0x61afef), Waiting: vt.Direct(0xe5a93c), Finished: vt.Direct(0x8b93a1), Failed: vt.Direct(0xf5707b),
 	}
 	if !bg.Dark() {
 		t.Muted = shade(75)
-		t.Working, t.Waiting, t.Finished, t.Failed = vt.Direct(0x1f6fd6), vt.Direct(0xb86e00), vt.Direct(0x6b7280), vt.Direct(0xd1242f)
+		t.Working, t.Waiting, t.Finished, t.Failed = vt.Direct(0x1f6fd6), vt.Direct(0xa66200), vt.Direct(0x6b7280), vt.Direct(0xd1242f)
 	}
 	return t
 }

@@ -37,7 +37,7 @@ func (q Query) appendCell(dst []byte, r *Row, c Cell) []byte {
 
 func (q Query) appendRareCell(dst []byte, r *Row, c Cell) []byte {
 	switch char := rune(c.code & charMask); {
-	case !q.fold || c.code&wideBit != 0 || char == tailCode || c.Blank():
+	case !q.fold || c.code&wideBit != 0 && char < 'Ａ' || char == tailCode || c.Blank():
 		return r.AppendCell(dst, c)
 	case c.code&clusterBit != 0:
 		return append(dst, strings.ToLower(r.clusters[char])...)

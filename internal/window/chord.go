@@ -79,14 +79,15 @@ func parseChord(text string) (chord, error) {
 		}
 		k.Mods, name = k.Mods|mod, strings.TrimSpace(rest)
 	}
-	number, err := strconv.Atoi(strings.TrimPrefix(strings.ToLower(name), "f"))
+	number, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(name), "f"), 10, 8)
 	code, isNamed := lookUp(slices.Concat(keyNames, charNames), name)
-	switch char, size := utf8.DecodeRuneInString(name); {
+	char, size := utf8.DecodeRuneInString(name)
+	switch single := size == len(name) && char != utf8.RuneError && unicode.IsPrint(char); {
 	case isNamed:
 		k.Code = code
-	case size == len(name) && size > 0 && k.Mods == 0:
+	case single && k.Mods == 0:
 		k.Code = char
-	case size == len(name) && size > 0:
+	case single:
 		k.Code = unicode.ToLower(char)
 	case err == nil && unicode.ToLower(char) == 'f' && number >= 1 && number <= 35:
 		k.Code = vt.KeyF1 + rune(number-1)

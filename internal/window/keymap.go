@@ -50,7 +50,7 @@ func newKeymap(settings *config.Config) keymap {
 }
 
 func parseLeaders(list string) (leaders []chord, err error) {
-	for text := range strings.SplitSeq(strings.Trim(list, `"`), ",") {
+	for text := range strings.SplitSeq(list, ",") {
 		c, err := parseChord(text)
 		if err != nil {
 			return nil, err

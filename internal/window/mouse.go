@@ -19,6 +19,7 @@ type mouse struct {
 	// clicks counts presses in a row at one place: 1, 2, 3, then 1 again.
 	clicks    int
 	last      vt.Mouse
+	lastTab   wire.ID // of the spot: a click can put a new tab under the pointer
 	pressedAt time.Time
 }
 
@@ -46,19 +47,20 @@ func (w *Window) press(m vt.Mouse) {
 		w.compose()
 	}
 	spot, state := w.hotspotAt(m), &w.mouse
+	if spot == nil {
+		spot = &hotspot{press: func(vt.Mouse) {}}
+	}
 	if !isWheel(m) {
-		if m != state.last || time.Since(state.pressedAt) > doubleClickTime {
+		if m != state.last || spot.tab != state.lastTab || time.Since(state.pressedAt) > doubleClickTime {
 			state.clicks = 0
 		}
-		*state = mouse{clicks: state.clicks%3 + 1, last: m, pressedAt: time.Now()}
+		*state = mouse{clicks: state.clicks%3 + 1, last: m, lastTab: spot.tab, pressedAt: time.Now()}
 		w.touch()
 	}
 	if w.leading {
 		w.setLeading(false)
 	}
-	if spot != nil {
-		spot.press(m)
-	}
+	spot.press(m)
 }
 
 // onDrop calls drop if the button that went down at start comes up on another spot.
