@@ -87,6 +87,7 @@ func init() {
 	handle(wire.TabClearNotification, (*Session).clearNotification, 0)
 
 	handle(wire.AppActivate, (*Session).activate, ungated|slow)
+	forward(wire.AgentSetHooks)
 	forward(wire.AppScreenshot)
 	forward(wire.AppRenderStats)
 	forward(wire.AppSidebarDump)

@@ -35,7 +35,9 @@ func (s *Session) askWindow(c *call, op string, params json.RawMessage) (json.Ra
 		}
 	}
 	s.mu.Unlock()
-	if w == nil {
+	if w == nil && op == wire.AgentSetHooks.Name {
+		return nil, wire.Errorf(wire.UnknownOp, "only a window serves %s, and none is open", op)
+	} else if w == nil {
 		return nil, errNoWindow
 	}
 	request, reply := w.asked.Begin(op, params)

@@ -100,6 +100,7 @@ func init() {
 	add("font_increase", "Larger font in screenshots", func(w *Window) { w.setFontSize(w.font.Size + 1) })
 	add("font_decrease", "Smaller font in screenshots", func(w *Window) { w.setFontSize(w.font.Size - 1) })
 	add("font_reset", "Reset the font size of screenshots", func(w *Window) { w.setFontSize(w.settings.FontSize) })
+	add(consentAction, "Set up agent hooks", (*Window).openConsent, "a")
 	add("upgrade_session", "Upgrade the session", (*Window).upgradeSession)
 
 	for n := 1; n <= 9; n++ {

@@ -115,6 +115,9 @@ func (w *Window) compose() {
 		w.print(area.Min.X+max(0, area.Dx()-vt.TextWidth(hint))/2, area.Dy()/2, area.Max.X, hint, vt.NewStyle(w.theme.Muted, 0, 0))
 	}
 	w.drawStatusBar()
+	if w.offering() {
+		w.offer.draw(w)
+	}
 	if w.helping {
 		w.drawLeaderHelp()
 	}

@@ -121,16 +121,19 @@ func (c *confirmation) draw(w *Window) {
 	inside := w.box(w.centered(max(dialogWidth, vt.TextWidth(c.detail)+4), 5), c.title)
 	x, y, end := inside.Min.X, inside.Min.Y+2, inside.Max.X
 	w.print(x, inside.Min.Y, end, c.detail, vt.NewStyle(0, w.theme.Panel, 0))
-	for _, button := range []struct {
-		key, label string
-		yes        bool
-	}{{"y", c.verb, true}, {"n", "Cancel", false}} {
-		start := x
-		x = w.print(x, y, end, " "+button.key, vt.NewStyle(w.theme.Accent, w.theme.Raised, vt.Bold))
-		x = w.print(x, y, end, " "+button.label+" ", vt.NewStyle(0, w.theme.Raised, 0))
-		w.onClick(strip(start, y, x), func() { c.answer(w, button.yes) })
-		x += 2
+	x = w.button(x, y, end, "y", c.verb, func() { c.answer(w, true) })
+	w.button(x, y, end, "n", "Cancel", func() { c.answer(w, false) })
+}
+
+// button draws a label after its key, if it has one, and returns where the next may start.
+func (w *Window) button(start, y, end int, key, label string, click func()) int {
+	x := start
+	if key != "" {
+		x = w.print(x, y, end, " "+key, vt.NewStyle(w.theme.Accent, w.theme.Raised, vt.Bold))
 	}
+	x = w.print(x, y, end, " "+label+" ", vt.NewStyle(0, w.theme.Raised, 0))
+	w.onClick(strip(start, y, x), click)
+	return x + 2
 }
 
 func (c *confirmation) answer(w *Window, yes bool) {

@@ -127,6 +127,7 @@ func (w *Window) sendKey(k vt.Key) {
 		w.keysDown = append(w.keysDown[max(0, len(w.keysDown)-16):], k.Code)
 	}
 	if k.Action != vt.Release && !k.Modifier() {
+		w.passOver(k)
 		w.typedIn(v)
 	}
 }

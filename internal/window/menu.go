@@ -117,14 +117,17 @@ func (m *menu) choose(w *Window, i int) {
 }
 
 func (m *menu) key(w *Window, k vt.Key) {
-	switch name := chordOf(k).String(); {
+	switch {
 	case cancels(k):
 		w.setOverlay(nil)
 	case accepts(k):
 		m.choose(w, m.selected)
-	case name == "↓" || name == "j" || name == "Tab":
-		m.selected = (m.selected + 1) % len(m.items)
-	case name == "↑" || name == "k":
-		m.selected = (m.selected + len(m.items) - 1) % len(m.items)
+	default:
+		m.selected = (m.selected + len(m.items) + listStep(k)) % len(m.items)
 	}
+}
+
+// listStep is how far a key moves through a short list.
+func listStep(k vt.Key) int {
+	return map[string]int{"↓": 1, "j": 1, "Tab": 1, "↑": -1, "k": -1}[chordOf(k).String()]
 }

@@ -21,9 +21,10 @@ const (
 	noticeConfig  = "config"
 	noticeSession = "session"
 	noticeAction  = "action"
+	noticeHooks   = "agent-hooks"
 )
 
-var noticeLasts = map[string]time.Duration{noticeAction: 4 * time.Second, noticeSession: 30 * time.Second}
+var noticeLasts = map[string]time.Duration{noticeAction: 4 * time.Second, noticeSession: 30 * time.Second, noticeHooks: 30 * time.Second}
 
 // notice returns the latest notice, which covers the others until it goes.
 func (w *Window) notice() notice {

@@ -33,6 +33,8 @@ func init() {
 	})
 	serve(wire.AppCursorShape, (*Window).servePointerShape)
 
+	serve(wire.AgentSetHooks, (*Window).serveSetHooks)
+
 	serve(wire.SelectionSet, (*Window).serveSelectionSet)
 	serve(wire.SelectionClear, (*Window).serveSelectionClear)
 	serve(wire.SelectionDump, (*Window).serveSelectionDump)

@@ -129,7 +129,7 @@ func (w *Window) applyFrame(body []byte) error {
 		}
 	}
 	// Anything but new rows in a plain view takes composing the whole grid again.
-	w.stale = w.stale || w.overlay != nil || w.helping || v.top != nil || v.selection != nil || v.Overrides != nil || v.recolored ||
+	w.stale = w.stale || w.overlay != nil || w.offering() || w.helping || v.top != nil || v.selection != nil || v.Overrides != nil || v.recolored ||
 		v.Cols != before.Cols || v.Rows != before.Rows || v.ReverseVideo != before.ReverseVideo
 	v.recolored = v.Overrides != nil
 	if s := v.Scrolled; s.By != 0 && s.Bottom <= v.area.Dy() {

@@ -58,6 +58,7 @@ type Window struct {
 	panes      []pane
 	dividers   []divider
 	overlay    overlay
+	offer      *consent  // at start-up, beside the prompt
 	posted     []*notice // at most one from each source
 	notices    uint64    // counts changes to them and to questions
 	canvas
@@ -191,6 +192,7 @@ func (w *Window) welcome() {
 			w.createProject(workspace.TitleFor(cwd), cwd)
 		}
 	})
+	w.spawn(w.startHooks)
 	_ = w.host.ReadEvents(func(events []host.Event) { // however input ends, the terminal is gone
 		w.update(func() {
 			for _, event := range events {
