@@ -65,6 +65,7 @@ func (s *Session) raiseDueBanners() {
 // desktop, if any, the person sits at.
 func (s *Session) raiseBanner(tab *workspace.Tab) {
 	n := tab.Notification
+	slog.Info("banner", "tab", tab.ID, "windows", len(s.windows))
 	for _, w := range s.windows {
 		banner := frame.Banner{Tab: tab.ID, Elsewhere: true}
 		if w == s.current.Load() {
