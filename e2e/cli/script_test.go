@@ -174,7 +174,7 @@ func (s *script) session(ts *testscript.TestScript, _ []string) {
 	ts.Setenv("TAB", s.home.Ctl("tab", "open", "--project-id", project, "--title", "cat", "--", "cat"))
 }
 
-// window PROFILE opens a real window, and window close closes them all.
+// window PROFILE [NAME=VALUE...] opens a real window, and window close closes them all.
 func (s *script) window(_ *testscript.TestScript, args []string) {
 	if args[0] == "close" {
 		for _, terminal := range s.windows {
@@ -182,7 +182,7 @@ func (s *script) window(_ *testscript.TestScript, args []string) {
 		}
 		return
 	}
-	terminal := s.home.Terminal(120, 30, "exec env ROOST_BUNDLE_PROFILE="+args[0]+" roost")
+	terminal := s.home.Terminal(120, 30, "exec env ROOST_BUNDLE_PROFILE="+strings.Join(args, " ")+" roost")
 	terminal.WaitText("PROJECTS")
 	s.windows = append(s.windows, terminal)
 }

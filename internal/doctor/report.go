@@ -12,6 +12,9 @@ import (
 // Page explains every check, under a heading that is its id.
 const Page = "docs/doctor.md"
 
+// LinkTo is the place in Page that explains a check.
+func LinkTo(id string) string { return Page + "#" + strings.ReplaceAll(id, ".", "") }
+
 // Status is a check's verdict.
 type Status string
 
@@ -79,7 +82,7 @@ func (f finding) entry(kind Kind, id, title string) Entry {
 		e.Status = &f.status
 	}
 	if f.status == Fail || f.status == Warn {
-		e.Link = new(Page + "#" + strings.ReplaceAll(id, ".", ""))
+		e.Link = new(LinkTo(id))
 	}
 	return e
 }

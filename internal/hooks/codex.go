@@ -16,8 +16,7 @@ import (
 type codex struct{}
 
 type codexConfig struct {
-	AllowLinkedHome bool `toml:"allow_symlinked_codex_home"`
-	Features        struct {
+	Features struct {
 		Hooks *bool `toml:"hooks"`
 	} `toml:"features"`
 	Hooks struct {
@@ -33,8 +32,8 @@ type codexFiles struct {
 	file   *dotfile.File
 	config *dotfile.TOML
 	before codexConfig
-	// keyPrefix starts the trust key of every handler in hooks.json.
-	keyPrefix string
+	// keyPrefixes start the trust keys of the handlers in hooks.json.
+	keyPrefixes []string
 }
 
 func hooksFlag() dotfile.Path { return dotfile.Path{"features", "hooks"} }
@@ -59,11 +58,12 @@ func openCodex(a Agent) (c codexFiles, err error) {
 	if c.config, err = dotfile.ParseTOML(c.file, &c.before); err != nil {
 		return c, err
 	}
-	dir := a.Dir
-	if !c.before.AllowLinkedHome {
-		dir, err = filepath.EvalSymlinks(dir)
+	// Whether Codex resolves a link to its folder depends on how it is started, so both names get keys.
+	c.keyPrefixes = []string{a.Files[0] + ":"}
+	resolved, err := filepath.EvalSymlinks(a.Dir)
+	if resolved != a.Dir {
+		c.keyPrefixes = append(c.keyPrefixes, filepath.Join(resolved, filepath.Base(a.Files[0]))+":")
 	}
-	c.keyPrefix = filepath.Join(dir, filepath.Base(a.Files[0])) + ":"
 	return c, err
 }
 
@@ -75,8 +75,10 @@ func (c *codexFiles) trustOf(a Agent) (all []trust) {
 		groupPath, index := e.path.Parent().Parent(), e.path[len(e.path)-1]
 		var matcher *string
 		_ = json.Unmarshal(c.hooks.Raw(groupPath.Key("matcher")), &matcher) // most groups have none
-		key := c.keyPrefix + snakeCase(e.event) + ":" + groupPath[len(groupPath)-1] + ":" + index
-		all = append(all, trust{e.event, key, trustHash(e.event, matcher, e.handler)})
+		place := snakeCase(e.event) + ":" + groupPath[len(groupPath)-1] + ":" + index
+		for _, prefix := range c.keyPrefixes {
+			all = append(all, trust{e.event, prefix + place, trustHash(e.event, matcher, e.handler)})
+		}
 	}
 	return all
 }
@@ -87,7 +89,7 @@ func (c *codexFiles) dropHashes(a Agent, ours, keep []trust) {
 		ours = append(slices.Clip(ours), trust{hash: trustHash(event, nil, codexHandler(a, event))})
 	}
 	for key, state := range c.before.Hooks.State {
-		if strings.HasPrefix(key, c.keyPrefix) &&
+		if slices.ContainsFunc(c.keyPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) &&
 			slices.ContainsFunc(ours, func(t trust) bool { return t.hash == state.TrustedHash }) &&
 			!slices.ContainsFunc(keep, func(t trust) bool { return t.key == key }) {
 			c.config.Delete(hashAt(key))
@@ -121,7 +123,7 @@ func (codex) wire(a Agent, r *record, p *plan) error {
 	c.dropHashes(a, wanted, wanted)
 	for _, t := range wanted {
 		if c.before.Hooks.State[t.key].TrustedHash != t.hash {
-			p.Untrusted = append(p.Untrusted, t.event)
+			p.Untrusted = slices.Compact(append(p.Untrusted, t.event))
 			c.config.Set(hashAt(t.key), dotfile.Quote(t.hash))
 		}
 	}
