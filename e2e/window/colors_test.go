@@ -131,6 +131,9 @@ func TestAProgramsOwnColoursStayInItsTab(t *testing.T) {
 	roosttest.Equal(t, "the sidebar", d.cell(d.find("PROJECTS")), sidebar)
 	d.session.Feed(d.tab, "\x1b]104\a\x1b]110\a\x1b]111\a")
 	await(d, "the background", d.background, before)
+	d.session.Feed(d.tab, "\x1b[?5h")
+	d.until("reverse video", func() bool { return d.cell(inTab(9, 9)).Attrs()&vt.Inverse != 0 })
+	roosttest.Equal(t, "the sidebar", d.cell(d.find("PROJECTS")), sidebar)
 }
 
 func TestAThemeIsTriedWhenHighlightedAndSavedWhenChosen(t *testing.T) {

@@ -70,7 +70,7 @@ func TestShiftEnterIsANewlineInClaudeCode(t *testing.T) {
 	t.Parallel()
 	for name, ignores := range keyboards {
 		t.Run(name, func(t *testing.T) {
-			h, model := bashHome(t), agents.NewModel(t)
+			h, model := bashHome(t, "agent-hooks = off"), agents.NewModel(t)
 			claude := agents.Claude(h, model)
 			model.On("first-line\nsecond-line", agents.Reply{Text: "One prompt of two lines"})
 			d := openDesk(h, roosttest.HostOptions{Ignores: ignores})
@@ -137,6 +137,13 @@ func TestLongPastesArriveWholeAndInOrder(t *testing.T) {
 		got, _ := os.ReadFile(d.home.Path("got"))
 		return string(got)
 	}, want)
+}
+
+func TestAPasteThatIsTooLargeIsRefusedWhole(t *testing.T) {
+	d := newDesk(t)
+	d.Type("\x1b[200~" + strings.Repeat("x", 16<<20+1) + "\x1b[201~.")
+	d.waitSent(d.tab, ".")
+	d.WaitText("Not pasted")
 }
 
 func TestALongCommandRunsWhole(t *testing.T) {

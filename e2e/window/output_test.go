@@ -60,7 +60,8 @@ func TestAFrameIsNeverSeenHalfDrawn(t *testing.T) {
 			torn.Store(&picture)
 		}
 	})
-	d.session.Open("/bin/sh", "-c", `stty -echo; for frame in frames/*; do head -c 50000 $frame; sleep 0.005; tail -c +50001 $frame; done; exec cat`)
+	const play = `for frame in frames/*; do head -c 50000 $frame; tail -c +50001 $frame; done; exec cat`
+	must(d, wire.TabOpen, wire.TabOpenParams{Argv: []string{"/bin/sh", "-c", play}, Cols: wide, Rows: tall})
 	d.WaitText("ZZZZ")
 	if picture := torn.Load(); picture != nil {
 		t.Fatalf("the host showed a mixture of frames: %s", *picture)
@@ -115,7 +116,7 @@ func TestAHostThatMeasuresClustersOtherwiseKeepsTheBorderInLine(t *testing.T) {
 	window.WaitText("end")
 	// Only tmux's own search can say in which column tmux has put something.
 	window.Tmux("set", "mode-keys", "vi", ";", "copy-mode", ";", "send", "-X", "top-line", ";", "send", "-X", "start-of-line")
-	for y := range len(awkward) {
+	for y := range awkward {
 		window.Tmux("send", "-X", "search-forward-text", "#│")
 		want := fmt.Sprintf("%d,%d\n", tabLeft+35, tabTop+1+y)
 		roosttest.Equal(t, "the last cell before the border", window.Tmux("display", "-p", "#{copy_cursor_x},#{copy_cursor_y}"), want)

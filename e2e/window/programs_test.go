@@ -12,6 +12,7 @@ import (
 	"roost/internal/roosttest"
 	"roost/internal/roosttest/agents"
 	"roost/internal/vt"
+	"roost/internal/wire"
 )
 
 // twins is one program run twice at one size: directly in tmux, and in a tab of
@@ -28,7 +29,7 @@ func startTwins(h *roosttest.Home, command, ready string) twins {
 	// Both are told the same of their terminal, and the window leaves colours as they are.
 	script := h.Write("twin", "#!/bin/sh\nunset TMUX TMUX_PANE TERM_PROGRAM TERM_PROGRAM_VERSION FORCE_HYPERLINK\n"+
 		"export TERM=xterm-256color COLORTERM=truecolor\nexec "+command+"\n")
-	h.Write(configFile, "theme = host")
+	h.Write(configFile, "theme = host\nagent-hooks = off")
 	tellColors := fmt.Sprintf("%s set window-style 'fg=%s,bg=%s'; exec ",
 		roosttest.Need(h.T, "tmux"), vt.DefaultPalette[vt.Foreground], vt.DefaultPalette[vt.Background])
 	w := twins{t: h.T.(*testing.T), direct: h.Terminal(twinCols, twinRows, tellColors+script)}
@@ -36,7 +37,7 @@ func startTwins(h *roosttest.Home, command, ready string) twins {
 	w.window = h.Window(twinCols, twinRows+2)
 	w.window.Press("C-Space", "b")
 	roosttest.Eventually(h.T, func() error { return roosttest.Contains("\n"+w.window.Screen(), "\n▎1") })
-	h.Dial().Open(script)
+	roosttest.Must(h.Dial(), wire.TabOpen, wire.TabOpenParams{Argv: []string{script}, Cols: twinCols, Rows: twinRows})
 	w.window.WaitText(ready)
 	return w
 }

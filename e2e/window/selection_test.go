@@ -166,6 +166,7 @@ func TestCopyModeSelectsWithTheKeyboard(t *testing.T) {
 	}
 	d.Type(leader + "yg")
 	d.WaitText("alpha")
+	roosttest.Equal(t, "the mode's line", d.line(rows - 1)[:6], " COPY ")
 	d.Type("qtyped")
 	d.waitSent(d.tab, "typed")
 	d.WaitText("$ last")

@@ -2,6 +2,7 @@ package window_test
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"roost/internal/roosttest"
@@ -52,4 +53,25 @@ func TestEachWindowKeepsItsOwnPlace(t *testing.T) {
 	second.WaitText("line 50.")
 	second.Close()
 	first.waitSize(first.tab, tabCols, tabRows)
+}
+
+func TestTheWindowKeepsItsPlaceWhenTheSessionCrashes(t *testing.T) {
+	d := newDesk(t)
+	right := d.opens(leader + "|")
+	// Only what a program prints is recovered, so the text cannot be fed.
+	tab := d.session.Open("/bin/sh", "-c", "seq -f 'line %g.' 100; exec cat")
+	d.WaitText("line 100.")
+	d.Type(leader + "/line 7.\r")
+	d.WaitText("match 1 of 1")
+	pid := must(d, wire.Identify, wire.IdentifyParams{}).PID
+	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	d.until("the window in the next session", func() bool {
+		selected, err := wire.AppSelectedTabID.Call(d.home.Dial(), wire.Empty{})
+		return err == nil && selected.TabID == tab
+	})
+	d.Type("y" + leader + "1.")
+	d.waitCopied("c", "line 7.")
+	d.waitSent(right, ".")
 }

@@ -30,7 +30,7 @@ func Watch(path string, changed func()) {
 					settled.Reset(settle)
 				}
 			}
-		case <-watcher.Errors: // events were lost
+		case _ = <-watcher.Errors: // events were lost
 			settled.Reset(settle)
 		case <-settled.C:
 			targets = rewatch(watcher, path)

@@ -26,6 +26,7 @@ func (w *Window) startCopyMode() *copyMode {
 		return c
 	}
 	c := &copyMode{view: v, upward: true}
+	w.retract(noticeAction) // it would cover the mode's own line
 	w.setOverlay(c)
 	c.reset(w)
 	return c
