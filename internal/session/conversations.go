@@ -18,7 +18,10 @@ import (
 // that shell's environment, and no argument is ever shell text.
 const resumeKeys = "\x15 \"$ROOST_AGENT_HOOK\" resume-agent\r"
 
+const departurePatience = 10 * time.Second
+
 func (s *Session) resumeAgents(_ *call, p wire.AgentResumeParams) (wire.AgentResumeResult, error) {
+	s.awaitDepartures(p.TabID)
 	result := wire.AgentResumeResult{TabIDs: []wire.ID{}}
 	err := s.commit(func(tx *tx) error {
 		if p.TabID != 0 && tx.ws.Tabs[p.TabID] == nil {
@@ -34,10 +37,34 @@ func (s *Session) resumeAgents(_ *call, p wire.AgentResumeParams) (wire.AgentRes
 	return result, err
 }
 
+// awaitDepartures gives the agents that the last session hung up time to leave,
+// or a quick restart would take them for survivors.
+func (s *Session) awaitDepartures(only wire.ID) {
+	var leaving []agent.Identity
+	s.mu.Lock()
+	for id, tab := range s.ws.Tabs {
+		if cmp.Or(only, id) == id && tab.Agent.Resumable() {
+			leaving = append(leaving, tab.Agent.Conversation.Process)
+		}
+	}
+	s.mu.Unlock()
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		for _, process := range leaving {
+			_ = awaitExit(process) // then it counts as a survivor
+		}
+	}()
+	select {
+	case <-gone:
+	case <-time.After(departurePatience):
+	}
+}
+
 // resumeOnShow tries a saved conversation once, when a window first shows its tab.
 func (s *Session) resumeOnShow(id wire.ID) {
 	if _, record := s.agentOf(id); record.Conversation.Stage == agent.Saved {
-		_, _ = s.resumeAgents(nil, wire.AgentResumeParams{TabID: id})
+		go func() { _, _ = s.resumeAgents(nil, wire.AgentResumeParams{TabID: id}) }()
 	}
 }
 

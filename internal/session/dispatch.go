@@ -79,7 +79,7 @@ func init() {
 	handle(wire.TabCapturePTYInput, (*Session).captureInput, testOnly)
 
 	handle(wire.TabAgentReport, (*Session).reportAgent, 0)
-	handle(wire.AgentResume, (*Session).resumeAgents, 0)
+	handle(wire.AgentResume, (*Session).resumeAgents, ungated|slow)
 	handle(wire.AgentRelaunch, (*Session).relaunchAgent, 0)
 	handle(wire.TabSetState, (*Session).setState, 0)
 	handle(wire.TabSetHookActive, (*Session).setHookActive, 0)

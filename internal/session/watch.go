@@ -146,14 +146,19 @@ func (s *Session) followProcess(tab *workspace.Tab) {
 	live.CleanUpAfter(func() bool { return !running(process) })
 	s.expectAgent(id)
 	go func() {
-		if running(process) {
-			if err := sys.AwaitExit(process.PID); err != nil {
-				slog.Warn("cannot wait for an agent", "tab", id, "error", err)
-				return
-			}
+		if err := awaitExit(process); err != nil {
+			slog.Warn("cannot wait for an agent", "tab", id, "error", err)
+			return
 		}
 		s.agentExited(id, live, process.PID)
 	}()
+}
+
+func awaitExit(process agent.Identity) error {
+	if !running(process) {
+		return nil // its id may be another's by now
+	}
+	return sys.AwaitExit(process.PID)
 }
 
 func (s *Session) agentExited(id wire.ID, live *liveTab, pid int) {

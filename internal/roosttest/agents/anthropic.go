@@ -3,6 +3,7 @@ package agents
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 )
 
 type messagesRequest struct {
@@ -43,6 +44,19 @@ type bashInput struct {
 	Description string `json:"description"`
 }
 
+type taskInput struct {
+	Prompt      string `json:"prompt"`
+	Description string `json:"description"`
+	Type        string `json:"subagent_type"`
+}
+
+func generalSubagent(r *http.Request) string {
+	if strings.HasPrefix(r.UserAgent(), "claude") {
+		return "general-purpose"
+	}
+	return "general"
+}
+
 func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 	request, ok := decode[messagesRequest](w, r)
 	if !ok {
@@ -58,6 +72,11 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 	if reply.Command != "" {
 		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: "Bash", Input: &struct{}{}}
 		delta = messagesDelta{Type: "input_json_delta", PartialJSON: m.encode(bashInput{reply.Command, "Scripted command"})}
+		stop = "tool_use"
+	}
+	if reply.Subagent != "" {
+		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: "Task", Input: &struct{}{}}
+		delta = messagesDelta{Type: "input_json_delta", PartialJSON: m.encode(taskInput{reply.Subagent, "Scripted task", generalSubagent(r)})}
 		stop = "tool_use"
 	}
 	m.stream(w,

@@ -23,6 +23,8 @@ type Reply struct {
 	// Command, if any, is a shell command that the agent is told to run first.
 	// One that writes a file makes both agents ask for permission.
 	Command string
+	// Subagent, if any, is the prompt of a subagent to start instead. Codex ignores it.
+	Subagent string
 	// Text ends the turn.
 	Text string
 }
