@@ -32,6 +32,16 @@ func (c Catalog) Recognise(p sys.Process) (agent.Process, bool) {
 	return agent.Process{}, false
 }
 
+// First returns the first agent among processes.
+func (c Catalog) First(processes []sys.Process) (agent.Process, bool) {
+	for _, p := range processes {
+		if found, isAgent := c.Recognise(p); isAgent {
+			return found, true
+		}
+	}
+	return agent.Process{}, false
+}
+
 // Unnamed is a process that is taken for source on other evidence than its name.
 func Unnamed(p sys.Process, source string) agent.Process {
 	return agent.Process{Identity: agent.Identity{PID: p.PID, Started: p.Started}, Group: p.Group, Source: source}

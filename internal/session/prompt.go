@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -58,8 +57,7 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 	if _, err := s.terminal(p.TabID); err != nil {
 		return step, err
 	}
-	master, _ := tab.Descriptors()
-	foreground := sys.GroupNames(master.Foreground())
+	foreground, _ := s.knownAgents().First(sys.Members(tab.Foreground()))
 	tab.Still(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -72,7 +70,7 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 			return
 		}
 		record := &stored.Agent
-		if result.Agent = knownAgent(record, foreground); result.Agent != "" && strings.TrimSpace(vt.Printable(p.Text)) == "" {
+		if result.Agent = knownAgent(record, foreground.Source); result.Agent != "" && strings.TrimSpace(vt.Printable(p.Text)) == "" {
 			err = wire.Errorf(wire.InvalidParam, "the prompt is empty")
 			return
 		}
@@ -89,12 +87,12 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 
 // knownAgent goes by the processes in the foreground, since an agent that is
 // starting has reported nothing, and by OSC 7501, which also crosses ssh.
-func knownAgent(record *agent.Record, foreground []string) string {
+func knownAgent(record *agent.Record, foreground string) string {
 	if record.Program != nil && prompt.Known(record.Program.Source) {
 		return record.Program.Source
 	}
-	if i := slices.IndexFunc(foreground, prompt.Known); i >= 0 {
-		return foreground[i]
+	if prompt.Known(foreground) {
+		return foreground
 	}
 	return ""
 }

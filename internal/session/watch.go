@@ -99,11 +99,9 @@ func (s *Session) sight(live *liveTab, record *agent.Record, source string) (sig
 		return agent.Sighting{Process: current}, current.Paused != ""
 	}
 	catalog, members := s.knownAgents(), sys.Members(group)
-	for _, member := range members {
-		if process, isAgent := catalog.Recognise(member); isAgent {
-			process.Dir = sys.Cwd(process.PID)
-			return agent.Sighting{Process: process, Claims: catalog.Find(process.Source).ClaimsOnSight()}, true
-		}
+	if process, found := catalog.First(members); found {
+		process.Dir = sys.Cwd(process.PID)
+		return agent.Sighting{Process: process, Claims: catalog.Find(process.Source).ClaimsOnSight()}, true
 	}
 	if source == "" || len(members) == 0 || group == live.program.PID {
 		return sighting, false
