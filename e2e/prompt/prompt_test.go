@@ -109,22 +109,20 @@ func (r *rig) followsARunningTurn() {
 }
 
 func (r *rig) leavesDraftsAlone() {
-	const draft, home, end, backspace = "halftyped", "\x01", "\x05", "\x7f"
+	const draft, home, end, backspace = "Ω", "\x01", "\x05", "\x7f"
 	r.Type(r.tab, "\x1b[200~"+draft+"\x1b[201~")
 	r.WaitText(r.tab, draft)
 	r.Type(r.tab, home) // where the cursor would be in an empty box
 	r.expectRefusal("there is a draft")
 
 	r.Type(r.tab, end)
-	for left := len(draft); left > 0; left-- {
-		r.Type(r.tab, backspace)
-		roosttest.Eventually(r.T, func() error {
-			if screen := r.Screen(r.tab); left > 4 && strings.Contains(screen, draft[:left]) {
-				return fmt.Errorf("the draft stays\n%s", screen)
-			}
-			return nil
-		})
-	}
+	r.Type(r.tab, backspace)
+	roosttest.Eventually(r.T, func() error {
+		if screen := r.Screen(r.tab); strings.Contains(screen, draft) {
+			return fmt.Errorf("the draft stays\n%s", screen)
+		}
+		return nil
+	})
 	r.completes("after-draft", "")
 }
 

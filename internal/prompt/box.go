@@ -112,9 +112,13 @@ func opencodeBox(s screen) (string, bool) {
 	if !s.CursorVisible || bottom == s.CursorY || s.at(left, bottom) != corner {
 		return "", false
 	}
-	text, atStart := s.typed(left+1, top, right, bottom-1), s.CursorX == left+margin && s.CursorY == top+1
+	mode := bottom - 1
+	for mode-1 > s.CursorY && s.typed(left+1, mode-1, right, mode) != "" {
+		mode-- // it wraps in a narrow tab
+	}
+	text, atStart := s.typed(left+1, top, right, mode), s.CursorX == left+margin && s.CursorY == top+1
 	switch {
-	case strings.HasPrefix(s.typed(left+1, bottom-1, right, bottom), "Shell"):
+	case strings.HasPrefix(s.typed(left+1, mode, right, bottom), "Shell"):
 		return shellMode + text, true
 	case atStart && strings.HasPrefix(text, squeeze("Ask anything")): // a hint, in the theme's grey
 		return "", true

@@ -67,14 +67,14 @@ type Step struct {
 
 // Delivery is one prompt on its way into a tab.
 type Delivery struct {
-	text    string
+	Text    string
 	started time.Time
-	agent   string    // that the text was written for
+	agent   string    // that the prompt is meant for, once one has been seen
 	written time.Time // zero until it has been
 }
 
 // NewDelivery starts on a prompt.
-func NewDelivery(text string, now time.Time) *Delivery { return &Delivery{text: text, started: now} }
+func NewDelivery(text string, now time.Time) *Delivery { return &Delivery{Text: text, started: now} }
 
 // Written reports whether the text is in the tab.
 func (d *Delivery) Written() bool { return !d.written.IsZero() }
@@ -90,8 +90,8 @@ func (d *Delivery) Next(tab Tab) Step {
 		return step
 	}
 	step := d.write(tab)
-	if step.Write != nil {
-		d.agent, d.written = tab.Agent, tab.Now
+	if d.agent = tab.Agent; step.Write != nil {
+		d.written = tab.Now
 	}
 	return step
 }
@@ -104,10 +104,15 @@ func (d *Delivery) write(tab Tab) Step {
 		return Step{Refusal: dialogOpen}
 	}
 	if tab.Agent == "" {
-		if !tab.Record.Driven() && quiet < launchTime && tab.Now.Sub(d.started) < launchTime {
+		switch {
+		case d.agent != "": // a shell would run the text as a command
+			return Step{Refusal: d.agent + " has gone"}
+		case tab.Record.Resumable() && tab.Record.Shell == agent.ShellAtPrompt:
+			return Step{Refusal: "the tab's agent is not running; the op agent.resume starts it again"}
+		case !tab.Record.Driven() && quiet < launchTime && tab.Now.Sub(d.started) < launchTime:
 			return Step{Wait: "the tab's program has only just started"}
 		}
-		return Step{Write: append([]byte{}, d.text...), Starts: true}
+		return Step{Write: append([]byte{}, d.Text...), Starts: true}
 	}
 	text, found := readBox(tab)
 	switch {
@@ -121,7 +126,7 @@ func (d *Delivery) write(tab Tab) Step {
 		return Step{Wait: tab.Agent + " is in the middle of a turn"}
 	}
 	// The space keeps a last word such as @file from opening a menu that takes the Enter.
-	return Step{Write: tab.Terminal.AppendPaste(nil, d.text+" ")}
+	return Step{Write: tab.Terminal.AppendPaste(nil, d.Text+" ")}
 }
 
 func (d *Delivery) enter(tab Tab) Step {
@@ -154,7 +159,7 @@ var foldedPaste = regexp.MustCompile(`\[Pasted[^\]]*\]$`)
 
 // followsDraft catches the keys that a slow agent had not yet shown at the time of the paste.
 func (d *Delivery) followsDraft(box string) bool {
-	ours := squeeze(d.text)
+	ours := squeeze(d.Text)
 	if strings.HasSuffix(ours, box) { // a long prompt scrolls in its box
 		return false
 	}

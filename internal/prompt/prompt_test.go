@@ -90,6 +90,21 @@ func TestEnterIsWithheld(t *testing.T) {
 	}
 }
 
+func TestPromptForAnAgentNeverGoesToItsShell(t *testing.T) {
+	s := newStage(t, "fix it")
+	s.print("\x1b[2J")
+	s.after(0, "wait")
+	s.Agent = ""
+	s.after(time.Minute, "refuse claude has gone")
+}
+
+func TestOpencodesModeIsNoDraftWhenItWraps(t *testing.T) {
+	s := newStage(t, "fix it")
+	s.Agent = "opencode"
+	s.print("\x1b[H\x1b[2J ┃\r\n ┃\r\n ┃\r\n ┃  Bui\r\n ┃  ld\r\n ╹▀▀▀▀▀▀▀▀\x1b[2;5H")
+	s.after(0, pasted)
+}
+
 func TestTextInTheBoxIsADraftOnceItStays(t *testing.T) {
 	s := newStage(t, "fix it")
 	s.LastInput = s.Now

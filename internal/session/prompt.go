@@ -2,6 +2,7 @@ package session
 
 import (
 	"strings"
+	"sync"
 	"time"
 
 	"roost/internal/agent"
@@ -14,8 +15,25 @@ import (
 const (
 	promptPoll        = 25 * time.Millisecond
 	defaultPromptWait = 20 * time.Second
+	promptRetryTime   = 2 * time.Second
 	maxPromptBytes    = 4 << 20
 )
+
+// promptSlot admits one prompt at a time to a tab.
+type promptSlot struct {
+	sync.Mutex
+	// unsent ran out of time at unsentAt. A caller that asks again at once carries on with it.
+	unsent   *prompt.Delivery
+	unsentAt time.Time
+}
+
+func (slot *promptSlot) delivery(text string) *prompt.Delivery {
+	unsent := slot.unsent
+	if slot.unsent = nil; unsent != nil && unsent.Text == text && time.Since(slot.unsentAt) < promptRetryTime {
+		return unsent
+	}
+	return prompt.NewDelivery(text, time.Now())
+}
 
 // promptTab is the one way in which anything but a person's keys prompts an agent.
 func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (result wire.TabPromptResult, err error) {
@@ -36,7 +54,7 @@ func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (result wire.TabPro
 		}
 	}
 	defer tab.prompting.Unlock()
-	for delivery := prompt.NewDelivery(p.Text, time.Now()); ; time.Sleep(promptPoll) {
+	for delivery := tab.prompting.delivery(p.Text); ; time.Sleep(promptPoll) {
 		step, err := s.advancePrompt(tab, p, delivery, &result)
 		switch {
 		case err != nil || step.Last:
@@ -44,6 +62,7 @@ func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (result wire.TabPro
 		case step.Refusal != "":
 			return result, wire.Errorf(wire.Blocked, "%s", step.Refusal)
 		case !delivery.Written() && time.Now().After(end):
+			tab.prompting.unsent, tab.prompting.unsentAt = delivery, time.Now()
 			return result, wire.Errorf(wire.NotReady, "%s", step.Wait)
 		}
 	}
@@ -70,7 +89,7 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 			return
 		}
 		record := &stored.Agent
-		if result.Agent = knownAgent(record, foreground.Source); result.Agent != "" && strings.TrimSpace(vt.Printable(p.Text)) == "" {
+		if result.Agent = promptableAgent(record, foreground); result.Agent != "" && strings.TrimSpace(vt.Printable(p.Text)) == "" {
 			err = wire.Errorf(wire.InvalidParam, "the prompt is empty")
 			return
 		}
@@ -85,14 +104,14 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 	return step, err
 }
 
-// knownAgent goes by the processes in the foreground, since an agent that is
+// promptableAgent goes by the process in the foreground, since an agent that is
 // starting has reported nothing, and by OSC 7501, which also crosses ssh.
-func knownAgent(record *agent.Record, foreground string) string {
+func promptableAgent(record *agent.Record, foreground agent.Process) string {
 	if record.Program != nil && prompt.Known(record.Program.Source) {
 		return record.Program.Source
 	}
-	if prompt.Known(foreground) {
-		return foreground
+	if prompt.Known(foreground.Source) {
+		return foreground.Source
 	}
 	return ""
 }

@@ -68,10 +68,9 @@ type Session struct {
 // liveTab is the running part of a tab.
 type liveTab struct {
 	*terminal.Terminal
-	program *keeper.Program
-	watch   agentWatch
-	// prompting is held while a prompt is on its way in.
-	prompting sync.Mutex
+	program   *keeper.Program
+	watch     agentWatch
+	prompting promptSlot
 }
 
 func newSession() (*Session, error) {
