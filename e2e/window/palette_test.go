@@ -134,7 +134,7 @@ func TestNotificationsAreListedAndLeadToTheirTabs(t *testing.T) {
 
 	notify(second) // the terminal has never said that it has focus
 	notify(first)
-	d.WaitText("•")
+	d.until("two badges", func() bool { return strings.Count(d.Screen(), "•") == 2 })
 	d.command("clear all")
 	d.waitGone("•")
 	d.Focus(true)

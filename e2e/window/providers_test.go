@@ -91,10 +91,12 @@ func TestAProviderGetsItsPhaseAndKeepsToItsLimit(t *testing.T) {
 
 func TestLeavingAProviderThatHangsEndsIt(t *testing.T) {
 	d := openDesk(bashHome(t, `provider = label=Slow timeout=60 run="echo $$ >slow; exec sleep 600"`), roosttest.HostOptions{})
-	d.Type(leader + "e\r")
-	d.WaitText("Loading…")
-	pid := d.pidIn("slow")
-	d.Type(escape)
-	d.waitFrame("custom")
-	d.until("the provider's end", func() bool { return syscall.Kill(pid, 0) != nil })
+	for _, leave := range []func(){func() { d.Type(escape + escape) }, d.Close} {
+		d.home.Write("slow", "")
+		d.Type(leader + "e\r")
+		d.WaitText("Loading…")
+		pid := d.pidIn("slow")
+		leave()
+		d.until("the provider's end", func() bool { return syscall.Kill(pid, 0) != nil })
+	}
 }

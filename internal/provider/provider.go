@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -53,6 +54,20 @@ type Item struct {
 	Actionable *bool  `json:"actionable"`
 }
 
+var (
+	// listing is held to read while a provider lists.
+	listing        sync.RWMutex
+	leaving, leave = context.WithCancel(context.Background())
+)
+
+// StopListing kills the providers that have yet to list, for a program that is
+// about to exit and so could not time them out. Those that act may finish.
+func StopListing() {
+	leave()
+	listing.Lock()
+	defer listing.Unlock()
+}
+
 // Run runs a provider, and kills it with all that it started if it takes too long.
 func Run(ctx context.Context, p config.Provider, request Request) (Reply, error) {
 	if request.Version, request.Phase = 1, "list"; request.SelectedID != nil {
@@ -66,6 +81,11 @@ func Run(ctx context.Context, p config.Provider, request Request) (Reply, error)
 	defer cancel()
 	ctx, overflow := context.WithCancelCause(ctx)
 	defer overflow(nil)
+	if request.SelectedID == nil {
+		listing.RLock()
+		defer listing.RUnlock()
+		defer context.AfterFunc(leaving, cancel)()
+	}
 
 	argv := commandLine(p, request.Phase)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)

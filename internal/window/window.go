@@ -19,6 +19,7 @@ import (
 	"roost/internal/config"
 	"roost/internal/frame"
 	"roost/internal/host"
+	"roost/internal/provider"
 	"roost/internal/raster"
 	"roost/internal/theme"
 	"roost/internal/vt"
@@ -103,6 +104,7 @@ func Run(profile config.Profile) (string, error) {
 		return "", err
 	}
 	defer w.host.Restore()
+	defer provider.StopListing()
 	w.mu.Lock()
 	w.cols, w.rows = w.host.Size()
 	w.loadSettings()
