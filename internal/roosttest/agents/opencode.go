@@ -18,5 +18,8 @@ func OpenCode(h *roosttest.Home, m *Model) Agent {
 		"model": "anthropic/claude-sonnet-4-5", "autoupdate": false, "share": "disabled", "permission": {"bash": "ask"},
 		"provider": {"anthropic": {"options": {"baseURL": "%s/v1", "apiKey": "dummy"}}}
 	}`, m.URL))
+	// Without these it spends most of its start on failing to install a package for plugins.
+	h.Write(".config/opencode/node_modules/.keep", "")
+	h.Write(".config/opencode/package-lock.json", `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)
 	return Agent{Source: "opencode", Command: "opencode", Dialog: "Permission required"}
 }
