@@ -46,7 +46,7 @@ func TestAPersonPicksAgentsAndLaterSaysNo(t *testing.T) {
 	window := h.Window(100, 30)
 	window.WaitText("~/" + codexConfig)
 	window.Press("C-Space", "a", "Down", "Space", "y")
-	window.WaitText("Added hooks to claude.")
+	h.waitFor(record, "claude")
 	h.has(claudeSettings, "agent-hook claude")
 	roosttest.Equal(t, "the files", []string{h.read(codexHooks), h.read(roostConfig)}, []string{absent, "agent-hooks = claude\n"})
 
@@ -54,7 +54,7 @@ func TestAPersonPicksAgentsAndLaterSaysNo(t *testing.T) {
 	h.Run("roostctl", "palette", "activate", "agent_hooks")
 	window.WaitText("[ ] Codex")
 	window.Press("n")
-	window.WaitText("Removed the hooks from claude.")
+	h.waitFor(record, absent)
 	roosttest.Equal(t, "the files", []string{h.read(claudeSettings), h.read(roostConfig)}, []string{absent, "agent-hooks = off\n"})
 }
 
@@ -67,7 +67,8 @@ func TestAClickConsents(t *testing.T) {
 			window.Type(fmt.Sprintf("\x1b[<0;%d;%dM\x1b[<0;%[1]d;%[2]dm", len([]rune(before))+1, row+1))
 		}
 	}
-	h.waitFor(cursorHooks, "agent-hook cursor")
+	h.waitFor(record, "cursor")
+	h.has(cursorHooks, "agent-hook cursor")
 }
 
 func TestAnAnswerFromElsewhereEndsTheOffer(t *testing.T) {

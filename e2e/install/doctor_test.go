@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"roost/internal/agent"
 	"roost/internal/doctor"
 	"roost/internal/roosttest"
+	"roost/internal/wire"
 )
 
 // entries has a report's entries by id.
@@ -53,7 +55,9 @@ func TestDoctorFindsNothingWrongInATabOfAWiredHome(t *testing.T) {
 	h.Write("bin/claude", "#!/bin/sh\necho 1.2.3\n")
 	h.Write(claudeSettings, "{}")
 	h.agent("install", "--all")
-	h.Window(100, 30).Type("PATH=~/bin:$PATH roostctl doctor --json >report; echo ended $? >done\r")
+	window, session := h.Window(100, 30), h.Dial()
+	session.WaitTab(session.Active(), "a prompt", func(tab *wire.Tab) bool { return tab.Shell == agent.ShellAtPrompt })
+	window.Type("PATH=~/bin:$PATH roostctl doctor --json >report; echo ended $? >done\r")
 	h.waitFor("done", "ended")
 	all, report := h.parseReport(h.read("report"))
 	for _, issue := range report.Issues() {

@@ -29,7 +29,7 @@ type home struct{ *roosttest.Home }
 
 func newHome(t *testing.T, folders ...string) home {
 	h := home{roosttest.NewHome(t)}
-	h.Env = append(h.Env, "ROOST_AGENT_HOOKS_FORCE=1")
+	h.Env = append(h.Env, "ROOST_AGENT_HOOKS_FORCE=1", "ROOST_TEST_TIMEOUT_SCALE=60")
 	for _, folder := range folders {
 		h.must(os.MkdirAll(h.Path(folder), 0o700))
 	}

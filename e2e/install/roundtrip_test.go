@@ -44,7 +44,12 @@ func drawSettings(t *rapid.T, handler string, always ...string) string {
 
 func drawConfig(t *rapid.T, flags ...string) string {
 	lines := some(t, "# é", "model = 'm' # mine", "notes = '''\n[features]\nhooks = 1\n'''", "list = [\n  1, # one\n]")
-	tables := some(t, "[tui]\n  a = 1", "[[profiles]]", "\n[hooks.state.\"elsewhere:stop:0:0\"]\ntrusted_hash = \"sha256:0\"")
+	tables := some(t, "[tui]\n  a = 1", "[[profiles]]")
+	if trust := oneOf(t, "", "hooks = { state = {} }", "hooks.state.other.trusted_hash = '0'", "\n[hooks.state.'a:0']\ntrusted_hash = '0'"); strings.Contains(trust, "[") {
+		tables = append(tables, trust)
+	} else {
+		lines = append(lines, trust)
+	}
 	features := some(t, "plugins = false", oneOf(t, flags...))
 	switch oneOf(t, "header", "dotted", "inline", "none") {
 	case "header":

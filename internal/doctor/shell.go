@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"roost/internal/agent"
@@ -18,7 +17,7 @@ type shellProgram string
 
 // family is bash, zsh or fish, or empty for a shell that Roost has no script for.
 func (s shellProgram) family() string {
-	name := strings.TrimPrefix(filepath.Base(string(s)), "-")
+	name := filepath.Base(string(s))
 	for _, family := range []string{"bash", "zsh", "fish"} {
 		if strings.HasPrefix(name, family) {
 			return family
@@ -29,8 +28,8 @@ func (s shellProgram) family() string {
 
 func parentProgram() shellProgram {
 	path, err := os.Readlink(sys.ProgramOf(os.Getppid(), ""))
-	if err != nil {
-		path, _ = firstLine("ps", "-o", "comm=", "-p", strconv.Itoa(os.Getppid()))
+	if parent, _ := sys.Inspect(os.Getppid()); err != nil && len(parent.Args) > 0 {
+		path = parent.Args[0]
 	}
 	return shellProgram(strings.TrimPrefix(path, "-"))
 }
