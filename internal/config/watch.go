@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,8 +31,10 @@ func Watch(path string, changed func()) {
 					settled.Reset(settle)
 				}
 			}
-		case _ = <-watcher.Errors: // events were lost
-			settled.Reset(settle)
+		case err := <-watcher.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) {
+				settled.Reset(settle)
+			}
 		case <-settled.C:
 			targets = rewatch(watcher, path)
 			changed()
