@@ -18,20 +18,25 @@ linters:
       rules:
         models:
           files:
-            - "**/internal/{vt,agent,workspace,version}/**"
+            - "**/internal/{vt,agent,adapter,prompt,workspace,theme,version}/**"
+            - "!$test"
+          list-mode: lax
+          allow: [roost/internal/vt, roost/internal/agent, roost/internal/workspace, roost/internal/version]
           deny:
-            - { pkg: roost/internal/wire, desc: &later "a layer imports no later one" }
-            - { pkg: roost/internal/frame, desc: *later }
-            - { pkg: roost/internal/config, desc: *later }
-            - { pkg: roost/internal/keeper, desc: *later }
-            - { pkg: roost/internal/shell, desc: *later }
-            - { pkg: roost/internal/launch, desc: *later }
+            - { pkg: roost/internal, desc: &later "a layer imports no later one" }
         below-the-clients:
           files:
-            - "**/internal/{vt,agent,workspace,version,wire,frame,config,keeper,shell,launch,session}/**"
+            - "**/internal/**"
+            - "!**/internal/{ctl,doctor,window,host,raster,provider,banner}/**"
+            - "!$test"
           deny:
-            - { pkg: roost/internal/window, desc: *later }
             - { pkg: roost/internal/ctl, desc: *later }
+            - { pkg: roost/internal/doctor, desc: *later }
+            - { pkg: roost/internal/window, desc: *later }
+            - { pkg: roost/internal/host, desc: *later }
+            - { pkg: roost/internal/raster, desc: *later }
+            - { pkg: roost/internal/provider, desc: *later }
+            - { pkg: roost/internal/banner, desc: *later }
         session:
           files:
             - $all
@@ -41,7 +46,7 @@ linters:
             - { pkg: roost/internal/session, desc: "clients reach the session through its socket" }
         ctl:
           files:
-            - "**/{internal/ctl,cmd/roostctl}/**"
+            - "**/{internal/ctl,internal/doctor,internal/hooks,cmd/roostctl}/**"
           deny:
             - { pkg: roost/internal/vt, desc: &light "hooks run roostctl on every event, so it links nothing heavy" }
             - { pkg: roost/internal/frame, desc: *light }
