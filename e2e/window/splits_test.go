@@ -82,8 +82,8 @@ func TestPaneOps(t *testing.T) {
 	d := newDesk(t)
 	project, elsewhere := wire.ProjectParams{ProjectID: d.session.Tab(d.tab).ProjectID}, d.addProject("elsewhere")
 	events := d.home.Subscribe()
-	left := must(d, wire.PaneSplit, wire.PaneSplitParams{TabID: d.tab, Side: wire.Left, Cwd: "/usr", Argv: []string{"sh", "-c", "pwd; exec cat"}}).Tab.ID
-	roosttest.Equal(t, "the new pane's place", d.find("/usr  "), inTab(0, 0))
+	left := must(d, wire.PaneSplit, wire.PaneSplitParams{TabID: d.tab, Side: wire.Left, Cwd: "/usr", Argv: []string{"sh", "-c", "echo in $PWD; exec cat"}}).Tab.ID
+	roosttest.Equal(t, "the new pane's place", d.find("in /usr"), inTab(0, 0))
 	far := must(d, wire.PaneSplit, wire.PaneSplitParams{TabID: d.tab, Side: wire.Right}).Tab.ID
 	must(d, wire.PaneEqualize, project)
 	d.waitSize(left, 24, tabRows)

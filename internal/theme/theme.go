@@ -26,6 +26,7 @@ type Theme struct {
 	Accent vt.Color
 	// Selection is behind selected text, and Match behind what a search found.
 	Selection, Match vt.Color
+	Highlighted      vt.Color // text on either
 
 	Working, Waiting, Finished, Failed vt.Color
 }
@@ -59,7 +60,8 @@ func New(name string, p vt.Palette) *Theme {
 // survive: it uses the terminal's own.
 func Basic(p vt.Palette) *Theme {
 	return &Theme{
-		Name: Host, Palette: p, Line: vt.Indexed(8), Accent: vt.Indexed(6), Selection: vt.Indexed(4), Match: vt.Indexed(3),
+		Name: Host, Palette: p, Line: vt.Indexed(8), Accent: vt.Indexed(6),
+		Selection: vt.Indexed(6), Match: vt.Indexed(3), Highlighted: vt.Indexed(0),
 		Working: vt.Indexed(12), Waiting: vt.Indexed(11), Finished: vt.Indexed(8), Failed: vt.Indexed(9),
 	}
 }

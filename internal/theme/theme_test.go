@@ -22,15 +22,16 @@ func checkLegible(t *testing.T, th *theme.Theme) {
 	for _, shade := range []vt.Color{0, th.Panel, th.Raised, th.Selection, th.Match} {
 		shades[th.Palette.Resolve(shade, vt.Background)] = true
 	}
-	if len(shades) != 5 {
+	if shaded := th.Panel != 0; shaded && len(shades) != 5 {
 		t.Errorf("%s: two backgrounds are the same", th.Name)
 	}
 	for what, c := range map[string]struct {
 		fg, bg vt.Color
 		least  float64
 	}{
-		"text": {0, 0, 7}, "selected text": {0, th.Selection, 4}, "a match": {0, th.Match, 4}, "the selected row": {0, th.Raised, 4.5},
-		"muted text": {th.Muted, th.Panel, 4}, "the accent": {th.Accent, th.Raised, 3},
+		"text": {0, 0, 7}, "selected text": {th.Highlighted, th.Selection, 4}, "a match": {th.Highlighted, th.Match, 4},
+		"the selected row": {0, th.Raised, 4.5},
+		"muted text":       {th.Muted, th.Panel, 4}, "the accent": {th.Accent, th.Raised, 3},
 		"working": {th.Working, th.Raised, 2.7}, "waiting": {th.Waiting, th.Raised, 2.7},
 		"finished": {th.Finished, th.Raised, 2.7}, "failed": {th.Failed, th.Raised, 2.7},
 	} {
@@ -42,6 +43,7 @@ func checkLegible(t *testing.T, th *theme.Theme) {
 }
 
 func TestEveryThemeIsLegibleAlsoIn256Colours(t *testing.T) {
+	checkLegible(t, theme.Basic(vt.DefaultPalette))
 	dark := map[bool]int{}
 	for _, name := range theme.Names() {
 		th, known := theme.Named(name)

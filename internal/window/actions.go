@@ -17,6 +17,8 @@ type action struct {
 	family string
 	// repeats means that its key works again, for a moment, without the leader.
 	repeats bool
+	// scrolls means that its key goes to a full-screen program, which has no scrollback.
+	scrolls bool
 }
 
 // actions is filled in init, as some of them read it.
@@ -47,6 +49,7 @@ func init() {
 	add("view_notifications", "Notifications", (*Window).openNotifications, "i")
 	add("command_launcher", "Launcher", (*Window).openLauncher, "T")
 	add("custom_palette", "Providers", (*Window).openProviders, "e")
+	add("resume_agents", "Resume agents", func(w *Window) { tell(w, wire.AgentResume, wire.AgentResumeParams{}) })
 	add("detach", "Detach", func(w *Window) { w.end(farewellDetached, nil) }, "d")
 
 	add("new_tab", "New tab", (*Window).newTab, "t")
@@ -90,8 +93,10 @@ func init() {
 	add("paste", "Paste", func(w *Window) { w.pasteFrom(wire.ClipboardSystem) }, "v")
 	add("open_link", "Open a link", (*Window).openLinks, "f")
 	pair("Jump to prompt", two{"previous_prompt", "next_prompt"}, two{"Previous prompt", "Next prompt"}, two{",", "."}, true, (*Window).jumpToPrompt)
-	add("scroll_page_up", "Scroll up a page", func(w *Window) { w.scrollPages(-1) }).keys = []string{"shift+pageup"}
-	add("scroll_page_down", "Scroll down a page", func(w *Window) { w.scrollPages(1) }).keys = []string{"shift+pagedown"}
+	for _, way := range []string{"up", "down"} {
+		a := add("scroll_page_"+way, "Scroll "+way+" a page", func(w *Window) { w.scrollPages(direction(way == "down")) })
+		a.keys, a.scrolls = []string{"shift+page" + way}, true
+	}
 
 	add("view_agents", "View agents", (*Window).openAgents)
 	add("clear_notifications", "Clear all notifications", (*Window).clearNotifications)

@@ -95,6 +95,6 @@ func (w *Window) box(area image.Rectangle, title string) image.Rectangle {
 // centered returns a place for a dialog, in the upper middle of the window.
 func (w *Window) centered(width, height int) image.Rectangle {
 	width, height = min(width, w.cols), min(height, w.rows)
-	at := image.Pt((w.cols-width)/2, min(w.rows/6, w.rows-height))
+	at := image.Pt((w.cols-width)/2, max(0, min(w.rows/6, w.rows-1-height)))
 	return image.Rectangle{at, at.Add(image.Pt(width, height))}
 }

@@ -89,10 +89,11 @@ func (f *field) draw(w *Window, area image.Rectangle, background vt.Color) {
 	for start < f.at && vt.TextWidth(string(f.text[start:f.at])) >= area.Dx() {
 		start++
 	}
+	style := vt.NewStyle(0, background, 0)
 	if f.fresh {
-		background = w.theme.Selection
+		style = vt.NewStyle(w.theme.Highlighted, w.theme.Selection, 0)
 	}
-	w.print(area.Min.X, area.Min.Y, area.Max.X, string(f.text[start:]), vt.NewStyle(0, background, 0))
+	w.print(area.Min.X, area.Min.Y, area.Max.X, string(f.text[start:]), style)
 	if caret := area.Min.Add(image.Pt(vt.TextWidth(string(f.text[start:f.at])), 0)); caret.In(w.bounds()) {
 		w.caret = &caret
 	}

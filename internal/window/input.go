@@ -87,6 +87,8 @@ func (w *Window) handleKey(k vt.Key) {
 	}
 	if led {
 		w.setLeading(false)
+	} else if v := w.activeView(); a != nil && a.scrolls && v != nil && v.Alternate {
+		a = nil
 	}
 	_, browsing := w.overlay.(*copyMode)
 	switch {

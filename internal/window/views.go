@@ -216,7 +216,7 @@ func (w *Window) highlight(v *view, span vt.Span, background vt.Color) {
 		}
 		if line >= span.Start.Line && line <= span.End.Line && from < to {
 			w.grid[v.area.Min.Y+y].Restyle(v.area.Min.X+from, to-from, func(s vt.Style) vt.Style {
-				return s.WithFg(0).WithBg(background).Without(vt.Inverse | vt.Faint)
+				return s.WithFg(w.theme.Highlighted).WithBg(background).Without(vt.Inverse | vt.Faint)
 			})
 		}
 	}
