@@ -205,3 +205,15 @@ func TestTheFontOfScreenshotsIsChosenAndSized(t *testing.T) {
 	saved, _ := os.ReadFile(d.home.Path(configFile))
 	roosttest.Equal(t, "config.conf", string(saved), "font-family = "+family+"\n")
 }
+
+func TestAPresentedListGoesWithItsCaller(t *testing.T) {
+	d := newDesk(t)
+	present := d.home.Command("roostctl", "palette", "present", "--items", `[{"id":"a","title":"Apples"}]`)
+	if err := present.Start(); err != nil {
+		t.Fatal(err)
+	}
+	d.WaitText("Apples")
+	_ = present.Process.Kill()
+	_ = present.Wait()
+	d.until("a closed palette", func() bool { return !must(d, wire.PaletteShow, wire.Empty{}).Open })
+}

@@ -29,7 +29,7 @@ const (
 	// host thinks wider than we do can never scroll it.
 	enter = "\x1b[22;0t\x1b[?1049h\x1b[?7l\x1b[?2027h\x1b[?2004h\x1b[?1004h\x1b[?2031h\x1b[?1002h\x1b[?1006h\x1b[>4;2m\x1b[>5u"
 	leave = "\x1b[?2026l\x1b[<u\x1b[>4m\x1b[?1003l\x1b[?1002l\x1b[?1006l\x1b[?2031l\x1b[?1004l\x1b[?2004l\x1b[?2027l" +
-		"\x1b]8;;\x1b\\\x1b[r\x1b[m\x1b[0 q\x1b[?7h\x1b[?1049l\x1b[?25h\x1b[23;0t"
+		"\x1b]8;;\x1b\\\x1b]112\a\x1b[r\x1b[m\x1b[0 q\x1b[?7h\x1b[?1049l\x1b[?25h\x1b[23;0t"
 
 	// guardScript waits on a pipe, and cleans up if that closes without a word,
 	// as it does after a SIGKILL. A shell that has set the modes itself is left alone.
@@ -46,10 +46,11 @@ type Host struct {
 	restored sync.Once
 	closing  atomic.Bool
 
-	keyboard vt.KeyboardFlags
-	motion   bool
-	title    string
-	pointer  string
+	keyboard    vt.KeyboardFlags
+	motion      bool
+	title       string
+	cursorColor vt.Color
+	pointer     string
 	// pointerSet is for Restore, which takes no lock.
 	pointerSet atomic.Bool
 }
@@ -161,6 +162,22 @@ func (h *Host) Want(keyboard vt.KeyboardFlags, motion bool) {
 		h.buf = append(h.buf, "\x1b[?1003l\x1b[?1002h"...)
 	}
 	h.motion = motion
+}
+
+// SetCursorColor gives the cursor a direct colour or, with zero, that of the
+// palette, which may be the terminal's own.
+func (h *Host) SetCursorColor(c vt.Color) {
+	if c == 0 && h.palette != nil {
+		c = vt.Direct(h.palette[vt.CursorColor])
+	}
+	switch rgb, direct := c.RGB(); {
+	case c == h.cursorColor:
+	case direct:
+		h.buf = fmt.Appendf(h.buf, "\x1b]12;%s\a", rgb)
+	default:
+		h.buf = append(h.buf, "\x1b]112\a"...)
+	}
+	h.cursorColor = c
 }
 
 // SetPointer sets the mouse pointer's shape, from a vt.Picture.

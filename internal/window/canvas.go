@@ -56,6 +56,7 @@ func (w *Window) paint() {
 		w.host.Want(v.Keyboard, v.Mouse == vt.MouseMotion)
 	}
 	w.host.SetPointer(w.pointerShape())
+	w.host.SetCursorColor(w.cursorColor())
 	began := time.Now()
 	w.host.Paint(w.grid, w.changed, w.cols, w.scroll, w.cursor())
 	w.scroll = host.Scroll{}
@@ -78,6 +79,16 @@ func (w *Window) cursor() host.Cursor {
 		return v.cursor()
 	}
 	return host.Cursor{}
+}
+
+// cursorColor is the one that the program with the keys has set, if any.
+func (w *Window) cursorColor() vt.Color {
+	if v := w.activeView(); v != nil && w.overlay == nil {
+		if rgb, set := v.Overrides[vt.CursorColor]; set {
+			return vt.Direct(rgb)
+		}
+	}
+	return 0
 }
 
 // overdue reports whether a view's first frame has been waited for long enough.

@@ -5,20 +5,9 @@ import (
 	"testing"
 
 	"roost/internal/roosttest"
+	"roost/internal/vt"
 	"roost/internal/wire"
 )
-
-func TestAPresentedListGoesWithItsCaller(t *testing.T) {
-	d := newDesk(t)
-	present := d.home.Command("roostctl", "palette", "present", "--items", `[{"id":"a","title":"Apples"}]`)
-	if err := present.Start(); err != nil {
-		t.Fatal(err)
-	}
-	d.WaitText("Apples")
-	_ = present.Process.Kill()
-	_ = present.Wait()
-	d.until("a closed palette", func() bool { return !must(d, wire.PaletteShow, wire.Empty{}).Open })
-}
 
 func TestAProgramChoosesTheMousePointer(t *testing.T) {
 	d := newDesk(t)
@@ -27,4 +16,20 @@ func TestAProgramChoosesTheMousePointer(t *testing.T) {
 	d.session.Feed(d.tab, "\x1b]22;crosshair\a\x1b]22;not a name\a")
 	d.until("the shape", func() bool { return shape() == "crosshair" })
 	d.until("the host's shape", func() bool { return strings.Contains(d.Received(), "\x1b]22;crosshair\a") })
+}
+
+func TestTheCursorHasTheColorOfTheThemeOrOfTheProgram(t *testing.T) {
+	d := newDesk(t)
+	cursorIs := func(want vt.RGB) {
+		t.Helper()
+		d.until("a cursor of "+want.String(), func() (is bool) {
+			d.Use(func(host *vt.Terminal) { is = host.Overrides()[vt.CursorColor] == want })
+			return is
+		})
+	}
+	cursorIs(vt.DefaultPalette[vt.CursorColor])
+	d.session.Feed(d.tab, "\x1b]12;#123456\a")
+	cursorIs(0x123456)
+	d.session.Feed(d.tab, "\x1b]112\a")
+	cursorIs(vt.DefaultPalette[vt.CursorColor])
 }
