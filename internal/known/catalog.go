@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -92,7 +91,7 @@ var patternStates = map[string]agent.Lifecycle{"waiting": agent.Waiting, "workin
 
 func (a *Agent) set(line string) (err error) {
 	key, value, _ := strings.Cut(line, "=")
-	key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+	key, value = strings.ToLower(strings.TrimSpace(key)), unquoted(strings.TrimSpace(value))
 	state, place, _ := strings.Cut(key, "-")
 	switch {
 	case value == "":
@@ -102,7 +101,7 @@ func (a *Agent) set(line string) (err error) {
 	case key == "process":
 		a.processes = append(a.processes, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
 	case key == "announces":
-		a.announces, err = strconv.ParseBool(value)
+		a.announces, err = value == "true", agent.OneOf(key, value, "true", "false")
 	case patternStates[state] != "" && (place == "title" || place == "screen"):
 		expression, err := regexp.Compile("(?m)" + value)
 		if err != nil {
@@ -113,6 +112,14 @@ func (a *Agent) set(line string) (err error) {
 		return fmt.Errorf("unknown key %.40q", key)
 	}
 	return err
+}
+
+// unquoted takes off a pair of quotes, and leaves backslashes to the pattern.
+func unquoted(value string) string {
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		return value[1:last]
+	}
+	return value
 }
 
 // ClaimsOnSight reports whether nothing but its name will say that the agent is there.

@@ -18,11 +18,11 @@ func shipped(t *testing.T) known.Catalog {
 
 func TestResumeKeepsFlagsAndDropsThePrompt(t *testing.T) {
 	for line, want := range map[string]string{
-		"claude --model opus fix --verbose":                     "claude --resume=ID --model opus --verbose",
-		"claude --dangerously-skip-permissions fix":             "claude --resume=ID --dangerously-skip-permissions",
-		"claude -r old --add-dir a b --effort=high -w tree":     "claude --resume=ID --add-dir a b --effort=high",
-		"claude --resume=old --model -- -- --not-a-flag":        "claude --resume=ID --model --",
-		"claude -p fix":                                         "",
+		"claude --model opus fix --verbose":                 "claude --resume=ID --model opus --verbose",
+		"claude --dangerously-skip-permissions fix":         "claude --resume=ID --dangerously-skip-permissions",
+		"claude -r old --add-dir a b --effort=high -w tree": "claude --resume=ID --add-dir a b --effort=high",
+		"claude --resume=old --model -- -- --not-a-flag":    "claude --resume=ID --model --",
+		"claude -p fix": "",
 		"node --no-warnings /bin/codex.js -p work -i a.png fix": "/bin/codex.js resume --no-daemon -p work -- ID",
 		"codex resume --no-daemon -c a=b -- old":                "codex resume --no-daemon -c a=b -- ID",
 		"codex exec fix":                                        "",
@@ -67,7 +67,7 @@ func TestSender(t *testing.T) {
 }
 
 func TestAUsersFileReplacesByNameAndLosesOnlyItsBadLines(t *testing.T) {
-	catalog, err := known.Load("\uFEFF[aider]\r\nprocess = a, b\r\nworking-title = (\r\ncolour = red\r\nIdle-Screen=^> $\r\n[]\r\nprocess = c")
+	catalog, err := known.Load("\uFEFF[aider]\r\nprocess = 'a, b'\r\nworking-title = (\r\ncolour = red\r\nIdle-Screen=^> $\r\n[]\r\nprocess = c")
 	for _, line := range []string{"line 3", "line 4", "line 6", "line 7"} {
 		roosttest.Equal(t, "the error", roosttest.Contains(err.Error(), line), nil)
 	}
