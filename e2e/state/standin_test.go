@@ -58,7 +58,7 @@ func TestAKilledAgentLeavesNeitherItsStateNorItsModes(t *testing.T) {
 			b.waitFor("claude", agent.Working)
 			b.signal(pid, syscall.SIGKILL)
 			b.waitPrompt()
-			b.WaitText(b.id, "exec "+b.home.Dir)
+			b.WaitText(b.id, "cd project")
 			roosttest.Eventually(t, func() error {
 				b.Sent(b.id)
 				b.Feed(b.id, "\x1b[?1049$p\x1b[?1003$p\x1b[?u\x1b[?2004$p")
@@ -73,13 +73,13 @@ func TestAnExitIsSeenUnderAShellWithoutMarks(t *testing.T) {
 	h := roosttest.NewHome(t)
 	c := h.Start()
 	b := &tab{Conn: c, home: h, id: c.Open("sh", "-i")}
-	b.run(h.Write("claude", standIn))
+	b.run("PS1=; " + h.Write("claude", standIn))
 	pid := b.pidIn("agent.pid")
 	b.run(`printf '\033[?1049h'; hook prompt-submit`)
 	b.waitFor("claude", agent.Working)
 	b.signal(pid, syscall.SIGKILL)
 	b.WaitState(b.id, agent.StateNone)
-	b.WaitText(b.id, h.Path("claude"))
+	b.WaitText(b.id, "prompt-submit") // typed on the primary screen
 }
 
 func TestASuspendedAgentComesBackAsItWas(t *testing.T) {
