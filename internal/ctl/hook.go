@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,17 +52,17 @@ func (a *app) hookVerb(verb, operand, summary string) *cobra.Command {
 
 // runHook always answers {}: an agent may take anything else for a decision.
 func (a *app) runHook(verb, operand string) {
-	finished := make(chan struct{})
-	go func() {
-		defer close(finished)
-		defer func() { _ = recover() }()
-		a.sendHook(verb, operand)
-	}()
-	select {
-	case <-finished:
-	case <-time.After(scaled(hookPatience)):
-	}
-	_, _ = unix.Write(int(a.stdout.Fd()), []byte("{}\n")) // os.File would make a closed pipe fatal
+	answer := sync.OnceFunc(func() {
+		_, _ = unix.Write(int(a.stdout.Fd()), []byte("{}\n")) // os.File would make a closed pipe fatal
+	})
+	defer answer()
+	defer func() { _ = recover() }()
+	// Nothing can interrupt a read of stdin, and a second goroutine would cost every call a thread.
+	time.AfterFunc(scaled(hookPatience), func() {
+		answer()
+		os.Exit(0)
+	})
+	a.sendHook(verb, operand)
 }
 
 func (a *app) sendHook(verb, operand string) {

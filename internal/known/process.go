@@ -9,8 +9,8 @@ import (
 	"roost/internal/sys"
 )
 
-// hookDepth is how many shells may stand between an agent and its hook's roostctl.
-const hookDepth = 3
+// HookDepth is how far above a hook's roostctl its agent may be, with shells between.
+const HookDepth = 4
 
 // Recognise returns the agent that a process is, if it is one.
 func (c Catalog) Recognise(p sys.Process) (agent.Process, bool) {
@@ -83,7 +83,7 @@ const (
 )
 
 // Sender says who ran a hook for source. The ancestry runs up from the hook's
-// parent, and ends with the tab's program if inTab.
+// parent, and ends with the tab's program if inTab, or else at HookDepth.
 func (c Catalog) Sender(source string, ancestry []sys.Process, inTab bool) (Role, agent.Process) {
 	var sender agent.Process
 	nearest, outermost, nested := -1, -1, false
@@ -101,7 +101,7 @@ func (c Catalog) Sender(source string, ancestry []sys.Process, inTab bool) (Role
 		sender, outermost = found, i
 	}
 	switch {
-	case nearest < 0 || !inTab && nearest > hookDepth:
+	case nearest < 0:
 		return NoAgent, agent.Process{}
 	case source == agent.SourceCodex && (nested || !inTab) && slices.Contains(ancestry[nearest].Args, "app-server"):
 		return Shared, agent.Process{}

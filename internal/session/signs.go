@@ -70,7 +70,14 @@ func (s *Session) traceHook(c *call, id wire.ID, report agent.Report) (wire.ID, 
 	if live != nil {
 		root = live.program.PID
 	}
-	ancestry, inTab := sys.Ancestry(c.callerPID(), root)
+	depth := 0 // an agent outside the tab matters only as a rival or as the daemon
+	if record.Process.Named || report.Source == agent.SourceCodex {
+		depth = known.HookDepth
+	}
+	ancestry, inTab := sys.Ancestry(c.callerPID(), root, depth)
+	if len(ancestry) == 0 {
+		return id, hook
+	}
 	role, sender := s.knownAgents().Sender(report.Source, ancestry, inTab)
 	taken := func() bool { return record.Process.Named && running(record.Process.Identity) }
 	switch role {

@@ -28,15 +28,26 @@ func Inspect(pid int) (Process, bool) {
 	return p, ok
 }
 
-// Ancestry lists a process's parent, that one's parent and so on, and reports whether it ended at root.
-func Ancestry(pid, root int) (ancestry []Process, reached bool) {
+// Ancestry lists a process's parent, that one's parent and so on, up to root,
+// and reports whether it got there. If not, it lists at most the nearest few.
+func Ancestry(pid, root, few int) (ancestry []Process, reached bool) {
+	top, _ := status(root)
 	p, ok := status(pid)
 	for ok && p.PID != root && p.Parent > 1 && len(ancestry) < maxGenerations {
-		if p, ok = Inspect(p.Parent); ok {
+		if p.Started < top.Started && len(ancestry) >= few {
+			break // it is too old to descend from root
+		}
+		if p, ok = status(p.Parent); ok {
 			ancestry = append(ancestry, p)
 		}
 	}
-	return ancestry, ok && p.PID == root
+	if reached = ok && p.PID == root; !reached {
+		ancestry = ancestry[:min(few, len(ancestry))]
+	}
+	for i := range ancestry {
+		ancestry[i].Args = arguments(ancestry[i].PID)
+	}
+	return ancestry, reached
 }
 
 // PeerPID returns the process at the other end of a Unix socket, or 0.

@@ -2,23 +2,28 @@ package sys
 
 import (
 	"bytes"
-	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
-func status(pid int) (Process, bool) {
-	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+// readProc is os.ReadFile in half the system calls, as every hook waits for several.
+func readProc(pid int, name string) []byte {
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return Process{}, false
+		return nil
 	}
 	defer FD(fd).Close()
-	var room [1024]byte
-	n, _ := unix.Read(fd, room[:])
-	stat := room[:max(n, 0)]
+	for room := make([]byte, 1024); ; room = make([]byte, 8*len(room)) {
+		if n, _ := unix.Pread(fd, room, 0); n < len(room) {
+			return room[:max(n, 0)]
+		}
+	}
+}
+
+func status(pid int) (Process, bool) {
+	stat := readProc(pid, "stat")
 	// The name comes before these, and may hold anything.
 	const state, parent, group, started = 0, 1, 2, 19
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
@@ -33,8 +38,7 @@ func status(pid int) (Process, bool) {
 }
 
 func arguments(pid int) []string {
-	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
+	return strings.Split(strings.TrimSuffix(string(readProc(pid, "cmdline")), "\x00"), "\x00")
 }
 
 // Members lists a process group's leader and its descendants in the group, elders first.
@@ -45,7 +49,7 @@ func Members(group int) (members []Process) {
 			continue
 		}
 		members = append(members, p)
-		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", p.PID))
+		children := readProc(p.PID, "task/"+strconv.Itoa(p.PID)+"/children")
 		for child := range strings.FieldsSeq(string(children)) {
 			pid, _ := strconv.Atoi(child)
 			queue = append(queue, pid)
