@@ -40,7 +40,7 @@ func TestSkillsCommandsRun(t *testing.T) {
 	}
 	h.Env = append(h.Env, "ROOST_SOCKET="+h.Socket(), "ROOST_TAB_ID="+own.String())
 	out := h.Run("/bin/bash", "-euxo", "pipefail", "-c", script)
-	for _, want := range []string{"built it", "exit=0", `"state": "idle"`, "Nothing to mend", "tab.prompt"} {
+	for _, want := range []string{"built it", "exit=0", `"state": "idle"`, "Review the last commit.", "tab.prompt"} {
 		if err := roosttest.Contains(out, want); err != nil {
 			t.Error(err)
 		}

@@ -3,6 +3,7 @@
 package prompt_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -47,35 +48,47 @@ func TestPromptingRealAgents(t *testing.T) {
 	}
 }
 
-// prompt returns the state that the turn settled in, or the code and message of the error.
-func (r *rig) prompt(text string) string {
-	r.T.Helper()
-	out, _ := r.home.Command("roostctl", "--target", "session", "--json", "tab", "prompt",
-		"--tab", r.tab.String(), "--timeout", "180", "--activity-timeout", "90", text).CombinedOutput()
-	var reply struct {
-		Settled struct{ State string }
-		Error   *wire.Error
+// start runs roostctl tab prompt. What it returns waits for the end, and checks
+// the state that the turn settled in, or the code and message of the error.
+func (r *rig) start(text string) (expect func(outcome string)) {
+	var out bytes.Buffer
+	cmd := r.home.Command("roostctl", "--target", "session", "--json", "tab", "prompt",
+		"--tab", r.tab.String(), "--timeout", "120", "--activity-timeout", "60", text)
+	cmd.Stdout, cmd.Stderr = &out, &out
+	if err := cmd.Start(); err != nil {
+		r.T.Fatal(err)
 	}
-	if err := json.Unmarshal(out, &reply); err != nil {
-		r.T.Fatalf("%v in %s", err, out)
-	} else if reply.Error != nil {
-		return reply.Error.Error()
-	}
-	return reply.Settled.State
-}
-
-func (r *rig) expect(text, outcome string) {
-	r.T.Helper()
-	if have := r.prompt(text); !strings.HasPrefix(have, outcome) {
-		r.T.Fatalf("the prompt %.20q gave %q, want %q\n%s", text, have, outcome, r.Screen(r.tab))
+	return func(outcome string) {
+		r.T.Helper()
+		exit := cmd.Wait()
+		var reply struct {
+			Settled struct{ State string }
+			Error   *wire.Error
+		}
+		if err := json.Unmarshal(out.Bytes(), &reply); err != nil || (exit == nil) != (reply.Error == nil) {
+			r.T.Fatalf("%v, %v: %s", exit, err, &out)
+		}
+		have := reply.Settled.State
+		if reply.Error != nil {
+			have = reply.Error.Error()
+		}
+		if !strings.HasPrefix(have, outcome) {
+			r.T.Fatalf("the prompt %.20q gave %q, want %q\n%s", text, have, outcome, r.Screen(r.tab))
+		}
 	}
 }
 
 func (r *rig) completes(keyword, rest string) {
 	r.T.Helper()
 	answer := "Answered " + strings.ToUpper(keyword)
-	r.model.On(keyword, agents.Reply{Text: answer})
-	r.expect(keyword+" "+rest, "idle")
+	script := r.model.On(keyword, agents.Reply{Text: answer})
+	script.Hold() // or the turn may be over before the agent has reported it
+	expect := r.start(keyword + " " + rest)
+	r.WaitReady(r.Conn, r.tab)
+	script.WaitHeld(r.T)
+	r.WaitState(r.tab, agent.StateRunning)
+	script.Release()
+	expect("idle")
 	r.WaitText(r.tab, answer)
 }
 
@@ -83,7 +96,7 @@ func (r *rig) completes(keyword, rest string) {
 func (r *rig) expectRefusal(why string) {
 	r.T.Helper()
 	r.Sent(r.tab)
-	r.expect("intruder", "blocked: "+why)
+	r.start("intruder")("blocked: " + why)
 	if sent := r.Sent(r.tab); strings.Contains(sent, "intruder") || strings.Contains(sent, "\r") {
 		r.T.Fatalf("a refused prompt sent %q", sent)
 	}
@@ -129,7 +142,7 @@ func (r *rig) leavesDraftsAlone() {
 func (r *rig) neverAnswersADialog() {
 	file := r.home.Path("approved")
 	r.model.On("errand", agents.Reply{Command: "touch " + file, Text: "Ran it"})
-	r.expect("errand", "needs_input")
+	r.start("errand")("needs_input")
 	r.WaitText(r.tab, r.Dialog)
 	r.expectRefusal("the agent has a dialog open")
 

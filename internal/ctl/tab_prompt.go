@@ -101,7 +101,11 @@ func (t *turn) run(a *app, tab wire.ID) (result turnResult, err error) {
 	t.awaiting = "to reach running"
 	if watch.state != agent.StateRunning {
 		gate := entered.Add(min(t.activity, t.end.Sub(entered)))
-		err = watch.await(gate, func() bool { return watch.state == agent.StateRunning })
+		err = watch.await(gate, func() bool {
+			// An agent that reports as it draws can go from the start of a quick turn straight to its end.
+			skipped := sent.Agent != "" && watch.state != sent.State && watch.state != agent.StateNone
+			return watch.state == agent.StateRunning || skipped
+		})
 		if errors.Is(err, errOutOfTime) && entered.Add(t.activity).Before(t.end) {
 			err = fail(codeStalled, "the prompt was written, but tab %s did not reach running within %gs", tab, t.activity.Seconds())
 		}
