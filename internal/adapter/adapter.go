@@ -4,7 +4,6 @@ package adapter
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"roost/internal/agent"
@@ -19,16 +18,11 @@ const maxTextBytes = 2048
 // Translate returns the report for one of source's hooks, if it calls for one.
 // An empty event is taken from the payload.
 func Translate(source, event string, data []byte) (agent.Report, bool) {
-	var p *payload
-	err := json.Unmarshal(data, &p)
-	// A field of an unexpected type costs that field alone.
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		err = nil
-	}
-	if err != nil || p == nil {
+	var p payload
+	if json.Unmarshal(data, &p) != nil || p == nil {
 		return agent.Report{}, false
 	}
-	event = canonical(cmp.Or(event, p.Event, p.CamelEvent.text()))
+	event = canonical(cmp.Or(event, p.text("hook_event_name"), p.text("hookEventName")))
 	var report *agent.Report
 	switch source {
 	case agent.SourceClaude:
@@ -42,10 +36,11 @@ func Translate(source, event string, data []byte) (agent.Report, bool) {
 	case agent.SourceOpenCode:
 		report = opencode(event, p)
 	}
-	if report == nil || report.Action == agent.Claim && p.SessionID == "" {
+	session := p.sessionID(source)
+	if report == nil || report.Action == agent.Claim && session == "" {
 		return agent.Report{}, false
 	}
-	report.Source, report.SessionID = source, p.SessionID
+	report.Source, report.SessionID = source, session
 	if report.Attention == agent.AttentionSet {
 		report.Title = clip(cmp.Or(report.Title, agent.DisplayName(source)))
 	}

@@ -2,32 +2,33 @@ package adapter
 
 import "roost/internal/agent"
 
-func claude(event string, p *payload) *agent.Report {
+func claude(event string, p payload) *agent.Report {
 	if p.borrowed() {
 		return nil
 	}
 	report := shared(event)
 	switch event {
 	case "sessionstart":
-		report = start(p.Source, p.startFacts())
+		report = start(p.text("source"), p.startFacts())
 	case "promptsubmit":
 		report = shared("userpromptsubmit")
 	case "permissionrequest":
-		report = askForTool(p.ToolName)
+		report = askForTool(p.text("tool_name"))
 	case "notification":
-		report = notice(p.Notice, p, "Claude needs input")
-		if p.Notice == "agent_needs_input" || p.Notice == "elicitation_dialog" {
+		kind := p.text("notification_type")
+		report = notice(kind, p, "Claude needs input")
+		if kind == "agent_needs_input" || kind == "elicitation_dialog" {
 			report.Lifecycle, report.Severity = agent.Waiting, agent.SeverityWarn
 		}
 	case "stop":
 		// Absent lists count as empty, or the last turn's counts would stand.
-		report = stop(append(list{}, p.Tasks...), append(list{}, p.Crons...))
+		report = stop(append(list{}, field[list](p, "background_tasks")...), append(list{}, field[list](p, "session_crons")...))
 	case "stopfailure":
-		report = failure(p.Error.text(), p.ErrorDetails)
+		report = failure(p.text("error"), p.text("error_details"))
 	}
 	return ofMainAgent(report, p)
 }
 
-func (p *payload) startFacts() metadata {
-	return metadata{"model": p.Model, "source": p.Source, "session_title": p.SessionTitle}
+func (p payload) startFacts() metadata {
+	return metadata{"model": p.text("model"), "source": p.text("source"), "session_title": p.text("session_title")}
 }

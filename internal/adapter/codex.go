@@ -2,16 +2,16 @@ package adapter
 
 import "roost/internal/agent"
 
-func codex(event string, p *payload) *agent.Report {
+func codex(event string, p payload) *agent.Report {
 	if p.borrowed() {
 		return nil
 	}
 	report := shared(event)
 	switch event {
 	case "sessionstart":
-		report = start(p.Source, metadata{"model": p.Model, "permission_mode": p.PermissionMode})
+		report = start(p.text("source"), metadata{"model": p.text("model"), "permission_mode": p.text("permission_mode")})
 	case "permissionrequest":
-		report = askForTool(p.ToolName)
+		report = askForTool(p.text("tool_name"))
 	case "stop":
 		report = done("stop")
 	case "interrupt":

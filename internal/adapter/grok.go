@@ -1,50 +1,49 @@
 package adapter
 
 import (
-	"cmp"
 	"net/netip"
 	"strings"
 
 	"roost/internal/agent"
 )
 
-func grok(event string, p *payload) *agent.Report {
-	if p.CamelEvent == nil {
+func grok(event string, p payload) *agent.Report {
+	if p["hookEventName"] == nil {
 		return nil
 	}
-	p.SessionID = cmp.Or(p.SessionID, p.CamelSessionID)
 	report := shared(event)
 	switch event {
 	case "sessionstart":
-		report = start(p.Source, p.startFacts())
+		report = start(p.text("source"), p.startFacts())
 	case "notification":
-		if report = notice(p.CamelNotice, p, "Grok needs input"); p.CamelNotice == "agent_error" {
-			report = &agent.Report{Action: agent.Preserve, Detail: p.CamelNotice} // StopFailure follows
+		kind := p.text("notificationType")
+		if report = notice(kind, p, "Grok needs input"); kind == "agent_error" {
+			report = &agent.Report{Action: agent.Preserve, Detail: kind} // StopFailure follows
 		}
 	case "stop":
 		report = grokStop(p)
 	case "stopcancelled":
 		report = quiet(agent.Finished, "stop_cancelled")
 	case "stopfailure":
-		report = failure(p.Error.text(), p.CamelErrorDetails)
+		report = failure(p.text("error"), p.text("errorDetails"))
 	}
-	if report != nil && isLoopbackURL(p.Remote) {
+	if report != nil && isLoopbackURL(p.text("gxRemote")) {
 		if report.Metadata == nil {
 			report.Metadata = metadata{}
 		}
-		report.Metadata["gx.remote"] = p.Remote
+		report.Metadata["gx.remote"] = p.text("gxRemote")
 	}
 	return report
 }
 
-func grokStop(p *payload) *agent.Report {
-	switch {
-	case p.Reason != "" && p.Reason != "end_turn":
-		return &agent.Report{Action: agent.Preserve, Detail: "stop:" + p.Reason}
-	case p.Continued:
+func grokStop(p payload) *agent.Report {
+	switch reason := p.text("reason"); {
+	case reason != "" && reason != "end_turn":
+		return &agent.Report{Action: agent.Preserve, Detail: "stop:" + reason}
+	case field[bool](p, "stopHookActive"):
 		return quiet(agent.Working, "stop:continued")
 	}
-	return stop(p.CamelTasks, p.CamelCrons)
+	return stop(field[list](p, "backgroundTasks"), field[list](p, "sessionCrons"))
 }
 
 func isLoopbackURL(url string) bool {

@@ -6,19 +6,18 @@ import (
 	"roost/internal/agent"
 )
 
-func opencode(event string, p *payload) *agent.Report {
-	p.SessionID = cmp.Or(p.SessionID, p.CamelSessionID)
+func opencode(event string, p payload) *agent.Report {
 	switch event {
 	case "permissionasked":
-		if p.Permission == "" {
+		if p.text("permission") == "" {
 			return ask("permission_asked", "Needs permission to continue")
 		}
-		return ask("permission_asked", "Needs permission: `"+p.Permission+"`")
+		return ask("permission_asked", "Needs permission: `"+p.text("permission")+"`")
 	case "questionasked":
-		first := append(decoded[[]question](p.Questions), question{})[0]
+		first := append(field[[]question](p, "questions"), question{})[0]
 		return ask("question_asked", cmp.Or(first.Header, first.Question, "Has a question"))
 	case "permissionreplied":
-		if p.Reply == "reject" && !p.ofChildSession() {
+		if p.text("reply") == "reject" && !p.ofChildSession() {
 			return quiet(agent.Finished, "permission_replied") // or the idle that follows would raise a banner
 		}
 		return step("permission_replied")
@@ -36,33 +35,34 @@ func opencode(event string, p *payload) *agent.Report {
 type question struct{ Header, Question string }
 
 // ofChildSession compares the event's own session with the root that the plugin adds.
-func (p *payload) ofChildSession() bool {
-	return p.CamelSessionID != "" && p.CamelSessionID != p.SessionID
+func (p payload) ofChildSession() bool {
+	own := p.text("sessionID")
+	return own != "" && own != p.sessionID(agent.SourceOpenCode)
 }
 
-func opencodeTurn(event string, p *payload) *agent.Report {
+func opencodeTurn(event string, p payload) *agent.Report {
 	switch event {
 	case "sessioncreated":
-		info := decoded[struct {
+		info := field[struct {
 			ParentID, Agent, Version string
 			Model                    struct{ ID string }
-		}](p.Info)
-		if p.ParentID == "" && info.ParentID == "" {
+		}](p, "info")
+		if p.text("parentID") == "" && info.ParentID == "" {
 			return start("session_created", metadata{"model": info.Model.ID, "agent": info.Agent, "version": info.Version})
 		}
 	case "chatmessage":
 		return quiet(agent.Working, "chat_message")
 	case "sessionstatus":
-		if decoded[struct{ Type string }](p.Status).Type == "busy" {
+		if field[struct{ Type string }](p, "status").Type == "busy" {
 			return quiet(agent.Working, "session_status")
 		}
 	case "sessionidle":
 		return doneOnce("session_idle")
 	case "sessionerror":
-		fault := decoded[struct {
+		fault := field[struct {
 			Name string
 			Data struct{ Message string }
-		}](p.Error)
+		}](p, "error")
 		if fault.Name == "MessageAbortedError" {
 			return quiet(agent.Finished, "message_aborted")
 		}

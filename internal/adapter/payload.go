@@ -1,67 +1,44 @@
 package adapter
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
 
-// payload has the fields that any of the agents sends and that matter here.
-type payload struct {
-	Event          string `json:"hook_event_name"`
-	SessionID      string `json:"session_id"`
-	AgentID        loose  `json:"agent_id"`
-	Source         string `json:"source"`
-	Model          string `json:"model"`
-	SessionTitle   string `json:"session_title"`
-	PermissionMode string `json:"permission_mode"`
-	ToolName       string `json:"tool_name"`
-	Title          string `json:"title"`
-	Message        string `json:"message"`
-	Notice         string `json:"notification_type"`
-	Error          loose  `json:"error"`
-	ErrorDetails   string `json:"error_details"`
-	Tasks          list   `json:"background_tasks"`
-	Crons          list   `json:"session_crons"`
+	"roost/internal/agent"
+)
 
-	// CamelSessionID also takes opencode's sessionID, as case is ignored.
-	CamelSessionID    string `json:"sessionId"`
-	CamelEvent        loose  `json:"hookEventName"`
-	CamelNotice       string `json:"notificationType"`
-	CamelErrorDetails string `json:"errorDetails"`
-	CamelTasks        list   `json:"backgroundTasks"`
-	CamelCrons        list   `json:"sessionCrons"`
-	Continued         bool   `json:"stopHookActive"`
-	Reason            string `json:"reason"`
-	Remote            string `json:"gxRemote"`
+// payload is a hook's object, with each field decoded only if it is asked for.
+// The agents disagree on types, and a struct for them all is slow to prepare.
+type payload map[string]json.RawMessage
 
-	ConversationID loose `json:"conversation_id"`
-	CursorVersion  loose `json:"cursor_version"`
-	Status         loose `json:"status"`
-
-	ParentID   string `json:"parentID"`
-	Permission string `json:"permission"`
-	Reply      string `json:"reply"`
-	Info       loose  `json:"info"`
-	Questions  loose  `json:"questions"`
-}
-
-// loose is a field whose presence matters, or whose type depends on the agent.
-type loose []byte
-
-func (f *loose) UnmarshalJSON(data []byte) error {
-	*f = data // the payload outlives its fields
-	return nil
-}
-
-func (f loose) text() string { return decoded[string](f) }
-
-// decoded returns as much of a field as fits T.
-func decoded[T any](f loose) (value T) {
-	_ = json.Unmarshal(f, &value)
+// field returns as much of a field as fits T.
+func field[T any](p payload, key string) (value T) {
+	if raw := p[key]; raw != nil {
+		_ = json.Unmarshal(raw, &value)
+	}
 	return value
 }
 
+func (p payload) text(key string) string { return field[string](p, key) }
+
 // list is an array that is only counted. It is nil if absent.
-type list []loose
+type list []json.RawMessage
+
+func (p payload) sessionID(source string) string {
+	return cmp.Or(p.text("session_id"), p.text(otherSessionKey(source)))
+}
+
+func otherSessionKey(source string) string {
+	switch source {
+	case agent.SourceGrok:
+		return "sessionId"
+	case agent.SourceOpenCode:
+		return "sessionID"
+	}
+	return "session_id"
+}
 
 // borrowed reports whether Grok or Cursor sent this, running Claude's hooks as their own.
-func (p *payload) borrowed() bool {
-	return p.CamelEvent != nil || p.ConversationID != nil || p.CursorVersion != nil
+func (p payload) borrowed() bool {
+	return p["hookEventName"] != nil || p["conversation_id"] != nil || p["cursor_version"] != nil
 }

@@ -81,9 +81,9 @@ func stop(tasks, crons list) *agent.Report {
 }
 
 // notice is a Notification event. Those that trail another event are guarded against a second banner.
-func notice(kind string, p *payload, fallback string) *agent.Report {
-	report := banner("", agent.SeverityInfo, cmp.Or(kind, "notification"), cmp.Or(p.Message, fallback))
-	report.Title = p.Title
+func notice(kind string, p payload, fallback string) *agent.Report {
+	report := banner("", agent.SeverityInfo, cmp.Or(kind, "notification"), cmp.Or(p.text("message"), fallback))
+	report.Title = p.text("title")
 	switch kind {
 	case "permission_prompt":
 		report.Lifecycle, report.Severity = agent.Waiting, agent.SeverityWarn
@@ -114,8 +114,8 @@ func shared(event string) *agent.Report {
 }
 
 // ofMainAgent cuts a subagent's report down to its banner: it says nothing of the tab's turn.
-func ofMainAgent(report *agent.Report, p *payload) *agent.Report {
-	if report == nil || p.AgentID == nil || string(p.AgentID) == "null" {
+func ofMainAgent(report *agent.Report, p payload) *agent.Report {
+	if report == nil || p["agent_id"] == nil || string(p["agent_id"]) == "null" {
 		return report
 	}
 	if report.Attention != agent.AttentionSet {
