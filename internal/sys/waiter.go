@@ -1,31 +1,40 @@
 package sys
 
 import (
-	"os"
 	"runtime"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-var knobs = os.Getenv("ROOST_KNOBS")
+const (
+	// typingPause is the longest gap between two keys of one burst of typing.
+	typingPause = time.Second
+	// echoTime is about how long a key takes to come back.
+	echoTime = 400 * time.Microsecond
+	// maxEager is how many threads may wait eagerly. Each keeps one of Go's Ps meanwhile.
+	maxEager = 4
 
-func knob(name string) bool { return strings.Contains(knobs, name) }
-
-// typingPause is the longest gap between two keys of one burst of typing.
-const typingPause = time.Second
-
-// maxEager is how many threads may wait eagerly. Each keeps one of Go's Ps meanwhile.
-const maxEager = 4
+	eagerSlice, patientSlice = 100 * time.Microsecond, 10 * time.Millisecond
+)
 
 var (
 	eagerThreads atomic.Int32
+	lastKey      moment // on any Waiter
 	processStart = time.Now()
 )
 
-// Waiter waits for descriptors on behalf of one goroutine on the path of a key.
+// moment is a time that goroutines share. Its zero is long ago.
+type moment struct{ sinceStart atomic.Int64 }
+
+func (m *moment) set() { m.sinceStart.Store(int64(time.Since(processStart) + typingPause)) }
+
+func (m *moment) age() time.Duration {
+	return time.Since(processStart) + typingPause - time.Duration(m.sinceStart.Load())
+}
+
+// Waiter waits for descriptors on behalf of one goroutine that keys may pass through.
 //
 // While somebody types it waits eagerly. It does not tell Go's scheduler, which
 // would take its P and then, on the key's time, have to wake its monitor thread
@@ -33,20 +42,22 @@ var (
 // ahead of busy programs. That costs a hundred wake-ups a second, so it ends
 // with the typing.
 type Waiter struct {
-	until atomic.Int64 // since processStart
-	eager bool
+	lastKey moment
+	// slice is that of the thread to which the goroutine is locked, or 0 if it is not.
+	slice time.Duration
 }
 
 // Typed notes a key. Any goroutine may call it.
-func (w *Waiter) Typed() { w.until.Store(int64(time.Since(processStart) + typingPause)) }
+func (w *Waiter) Typed() {
+	w.lastKey.set()
+	lastKey.set()
+}
 
 // Poll waits until one of the descriptors is ready.
 func (w *Waiter) Poll(fds []unix.PollFd) {
-	for w.stayEager() {
-		if knob("raw") && pollUnannounced(fds, typingPause) {
+	for w.eager() {
+		if pollUnannounced(fds, typingPause) {
 			return
-		} else if !knob("raw") {
-			break
 		}
 	}
 	_, _ = Poll(fds, -1)
@@ -54,42 +65,51 @@ func (w *Waiter) Poll(fds []unix.PollFd) {
 
 // Read reads from a descriptor that blocks, and that nobody else reads.
 func (w *Waiter) Read(fd FD, buf []byte) (int, error) {
-	if !w.stayEager() {
+	if !w.eager() {
 		return unix.Read(int(fd), buf)
 	}
 	w.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}})
 	return fd.ReadNow(buf)
 }
 
-func (w *Waiter) stayEager() bool {
-	until := w.until.Load()
-	if until == 0 {
-		return false
-	}
-	if time.Since(processStart) >= time.Duration(until) && w.until.CompareAndSwap(until, 0) {
-		w.Done()
-	} else if !w.eager {
-		if w.eager = eagerThreads.Add(1) <= maxEager; !w.eager {
-			eagerThreads.Add(-1)
-		} else if knob("slice") {
-			runtime.LockOSThread()
-			setTimeSlice(100 * time.Microsecond)
+// GiveWay is for a goroutine in the middle of a flood. While somebody types
+// elsewhere it lets any other thread preempt it, and it frees its core for as
+// long as a key is on its way.
+func (w *Waiter) GiveWay() {
+	if age := lastKey.age(); !w.eager() && age < typingPause {
+		if w.useSlice(patientSlice); age < echoTime {
+			nap(echoTime - age)
 		}
 	}
-	return w.eager
 }
 
-// Done ends any eagerness. The goroutine calls it when it has waited for the last time.
-func (w *Waiter) Done() {
-	if w.eager {
-		if knob("slice") {
-			setTimeSlice(0)
-			runtime.UnlockOSThread()
-		}
+// Done gives the thread back. The goroutine calls it when it has waited for the last time.
+func (w *Waiter) Done() { w.useSlice(0) }
+
+func (w *Waiter) eager() bool {
+	switch {
+	case w.lastKey.age() < typingPause && (w.slice == eagerSlice || eagerThreads.Load() < maxEager):
+		w.useSlice(eagerSlice)
+	case w.slice == eagerSlice || w.slice == patientSlice && lastKey.age() >= typingPause:
+		w.useSlice(0)
+	}
+	return w.slice == eagerSlice
+}
+
+func (w *Waiter) useSlice(slice time.Duration) {
+	if slice == w.slice {
+		return
+	}
+	if w.slice == eagerSlice {
 		eagerThreads.Add(-1)
-		w.eager = false
+	} else if slice == eagerSlice {
+		eagerThreads.Add(1)
+	}
+	if w.slice == 0 {
+		runtime.LockOSThread()
+	}
+	setTimeSlice(slice)
+	if w.slice = slice; slice == 0 {
+		runtime.UnlockOSThread()
 	}
 }
-
-func Knob(name string) bool        { return knob(name) }
-func SetTimeSlice(d time.Duration) { setTimeSlice(d) }

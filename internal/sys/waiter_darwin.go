@@ -15,4 +15,4 @@ func pollUnannounced(fds []unix.PollFd, timeout time.Duration) bool {
 // setTimeSlice has no counterpart on macOS.
 func setTimeSlice(time.Duration) {}
 
-func Yield() {}
+func nap(length time.Duration) { time.Sleep(length) }

@@ -25,4 +25,5 @@ func setTimeSlice(slice time.Duration) {
 	}
 }
 
-func Yield() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }
+// nap is a sleep too short for Go's timers, which round up to a millisecond.
+func nap(length time.Duration) { _ = unix.Nanosleep(new(unix.NsecToTimespec(int64(length))), nil) }

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"errors"
-	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -32,10 +31,6 @@ func (t *Terminal) pump() {
 	defer t.waiter.Done()
 	slave := sys.FD(-1)
 	defer func() { slave.Close() }()
-	if sys.Knob("long") {
-		runtime.LockOSThread()
-		sys.SetTimeSlice(20 * time.Millisecond)
-	}
 	fds := []unix.PollFd{{Fd: int32(t.wakeRead), Events: unix.POLLIN}, {Fd: int32(t.master)}}
 	for watched := fds; ; {
 		t.mu.Lock()
@@ -68,12 +63,10 @@ func (t *Terminal) readBurst() bool {
 	const trickle, burst = 1024, 16
 	for range burst {
 		n, err := t.read()
-		if n >= trickle && sys.Knob("yield") {
-			sys.Yield()
-		}
 		if n < trickle {
 			return n > 0 || errors.Is(err, unix.EAGAIN)
 		}
+		t.waiter.GiveWay()
 	}
 	return true
 }
