@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,22 +51,20 @@ func (a *app) hookVerb(verb, operand, summary string) *cobra.Command {
 
 // runHook always answers {}: an agent may take anything else for a decision.
 func (a *app) runHook(verb, operand string) {
-	answer := sync.OnceFunc(func() {
+	defer func() {
+		_ = recover()
 		_, _ = unix.Write(int(a.stdout.Fd()), []byte("{}\n")) // os.File would make a closed pipe fatal
-	})
-	defer answer()
-	defer func() { _ = recover() }()
-	// Nothing can interrupt a read of stdin, and a second goroutine would cost every call a thread.
-	time.AfterFunc(scaled(hookPatience), func() {
-		answer()
-		os.Exit(0)
-	})
-	a.sendHook(verb, operand)
+	}()
+	a.sendHook(verb, operand, time.Now().Add(scaled(hookPatience)))
 }
 
-func (a *app) sendHook(verb, operand string) {
-	payload, whole := a.hookPayload()
+func (a *app) sendHook(verb, operand string, deadline time.Time) {
+	s := &server{socket: cmp.Or(a.socket, os.Getenv("ROOST_SOCKET"))}
 	tab, named, _ := ownTab()
+	if named && s.socket != "" {
+		_ = s.dial() // early, so that the session accepts while we parse; the call will try again
+	}
+	payload, whole := hookPayload(deadline)
 	if !whole || !named {
 		return
 	}
@@ -82,7 +79,6 @@ func (a *app) sendHook(verb, operand string) {
 	if !wanted {
 		return
 	}
-	s := &server{socket: cmp.Or(a.socket, os.Getenv("ROOST_SOCKET"))}
 	// Only a person's claude-hook may look for a socket: an agent's could find a stranger.
 	if verb == claudeHookVerb && (s.socket == "" || a.target != "") {
 		var err error
@@ -90,19 +86,20 @@ func (a *app) sendHook(verb, operand string) {
 			return
 		}
 	}
-	if s.socket != "" {
+	if s.deadline = deadline; s.socket != "" {
 		_, _ = wire.TabAgentReport.CallRaw(s, wire.TabAgentReportParams{TabID: tab, Report: report})
 	}
 }
 
 // hookPayload drains stdin, so that the agent's write never fails. A terminal has no payload.
-func (a *app) hookPayload() (payload []byte, whole bool) {
-	if file, ok := a.stdin.(*os.File); ok && sys.FD(file.Fd()).IsTerminal() {
+func hookPayload(deadline time.Time) (payload []byte, whole bool) {
+	stdin := &sys.Timed{FD: sys.FD(unix.Stdin), Deadline: deadline}
+	if stdin.IsTerminal() {
 		return nil, true
 	}
-	payload, err := io.ReadAll(io.LimitReader(a.stdin, adapter.MaxPayloadBytes+1))
+	payload, err := io.ReadAll(io.LimitReader(stdin, adapter.MaxPayloadBytes+1))
 	if len(payload) > adapter.MaxPayloadBytes {
-		_, _ = io.Copy(io.Discard, a.stdin)
+		_, _ = io.Copy(io.Discard, stdin)
 		return nil, false
 	}
 	return payload, err == nil

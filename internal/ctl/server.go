@@ -41,7 +41,7 @@ func (e overdue) Error() string { return e.op + " did not answer" }
 
 func (s *server) dial() (err error) {
 	if s.client == nil {
-		s.client, err = wire.Dial(s.socket)
+		s.client, err = wire.DialBriefly(s.socket)
 	}
 	return err
 }

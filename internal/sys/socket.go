@@ -23,7 +23,7 @@ type Socket struct {
 }
 
 // TakeSocket closes conn and returns a Socket for the same connection.
-func TakeSocket(conn net.Conn) (*Socket, error) {
+func TakeSocket(conn io.Closer) (*Socket, error) {
 	defer conn.Close()
 	raw, ok := conn.(syscall.Conn)
 	if !ok {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"roost/internal/sys"
 )
 
 // ErrConnection marks a failure of the socket, as opposed to a refusal.
@@ -20,30 +22,40 @@ type connectionError struct{ error }
 
 func (e connectionError) Unwrap() []error { return []error{ErrConnection, e.error} }
 
+// Conn is what a Client needs of a connection.
+type Conn interface {
+	io.ReadWriteCloser
+	SetDeadline(time.Time) error
+}
+
 // Client is one connection, which serves one request at a time.
 type Client struct {
-	conn   net.Conn
+	conn   Conn
 	reader *bufio.Reader
 	lastID int64
-	// path, if set, is dialled again when a request dies unread with its session.
-	path     string
+	// dial is called again when a request dies unread with its session.
+	dial     func() (Conn, error)
 	deadline time.Time
 }
 
 // Dial connects to the Unix socket at path.
 func Dial(path string) (*Client, error) {
-	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})
+	return DialWith(func() (Conn, error) { return net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"}) })
+}
+
+// DialBriefly is Dial for a program that makes a few calls and exits. It is
+// quicker to start, but no other goroutine can interrupt a call.
+func DialBriefly(path string) (*Client, error) {
+	return DialWith(func() (Conn, error) { return sys.DialTimed(path) })
+}
+
+// DialWith speaks the protocol over any kind of connection.
+func DialWith(dial func() (Conn, error)) (*Client, error) {
+	conn, err := dial()
 	if err != nil {
 		return nil, connectionError{err}
 	}
-	c := NewClient(conn)
-	c.path = path
-	return c, nil
-}
-
-// NewClient speaks the protocol over any connection.
-func NewClient(conn net.Conn) *Client {
-	return &Client{conn: conn, reader: bufio.NewReader(conn)}
+	return &Client{conn: conn, reader: bufio.NewReader(conn), dial: dial}, nil
 }
 
 // Close closes the connection.
@@ -91,10 +103,7 @@ func safeToRepeat(op string, err error) bool {
 // redial reaches the session that follows one which crashed or was upgraded.
 // The keeper holds the socket open meanwhile, so there is nothing to wait for.
 func (c *Client) redial() bool {
-	if c.path == "" {
-		return false
-	}
-	next, err := Dial(c.path)
+	next, err := DialWith(c.dial)
 	if err != nil {
 		return false
 	}
@@ -121,7 +130,7 @@ func (c *Client) Next() (Push, error) {
 }
 
 // Hijack gives up the connection, with the bytes that were read ahead.
-func (c *Client) Hijack() (net.Conn, []byte) {
+func (c *Client) Hijack() (Conn, []byte) {
 	ahead, _ := c.reader.Peek(c.reader.Buffered())
 	return c.conn, ahead
 }
