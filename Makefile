@@ -14,7 +14,8 @@ run: build
 
 # The end-to-end tests build the programs themselves, which the test cache cannot see.
 test:
-	go test -count=1 ./...
+	@skips=$$(mktemp); ROOST_TEST_SKIPS=$$skips go test -count=1 ./...; status=$$?; \
+	sort $$skips | uniq -c; rm $$skips; exit $$status
 
 bench: build
 	go run ./bench $(BENCH)

@@ -3,6 +3,7 @@
 package roosttest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,7 +36,17 @@ func Missing(t testing.TB, what string) {
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("%s is missing, and under CI=true no test may skip", what)
 	}
-	t.Skipf("%s is missing; .ci/run installs it", what)
+	skip(t, what+" is missing; .ci/run installs it")
+}
+
+// skip also tells "make test", as go test hides the skips of a package that passes.
+func skip(t testing.TB, reason string) {
+	t.Helper()
+	if log, err := os.OpenFile(os.Getenv("ROOST_TEST_SKIPS"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		fmt.Fprintln(log, "skipped:", reason)
+		log.Close()
+	}
+	t.Skip(reason)
 }
 
 // Need returns the path of a program, from the tools folder or from PATH.
@@ -56,7 +67,7 @@ func Reference(t testing.TB, name string) string {
 	t.Helper()
 	dir := filepath.Join(Root(), "../shared/data", name)
 	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("the third-party reference data is not beside the repository: %v", err)
+		skip(t, "the third-party reference data "+name+" is not beside the repository")
 	}
 	return dir
 }
