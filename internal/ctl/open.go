@@ -8,6 +8,9 @@ import (
 	"roost/internal/wire"
 )
 
+// openAttempts allows for the project going with its last tab between the two ops.
+const openAttempts = 32
+
 // openResult gathers the results of project.ensure and tab.open, as they came.
 type openResult struct {
 	Project json.RawMessage `json:"project"`
@@ -21,7 +24,11 @@ func (a *app) open() *cobra.Command {
 		tab     newTab
 	)
 	cmd := a.verb("open [-- COMMAND...]", "Open a tab in a named project, which is created if need be", func(_ *cobra.Command, argv []string) error {
-		return a.runOpen(&project, &tab, argv)
+		for attempt := 1; ; attempt++ {
+			if err := a.runOpen(&project, &tab, argv); wire.CodeOf(err) != wire.NotFound || attempt == openAttempts {
+				return err
+			}
+		}
 	})
 	cmd.Example = "  roostctl open --project review --hold -- make test"
 	tab.addFlags(cmd, "")
