@@ -34,3 +34,6 @@ func DisplayName(source string) string {
 
 // HasAdapter reports whether a source's reports come from its hooks.
 func HasAdapter(source string) bool { return DisplayName(source) != source }
+
+// Reserved reports whether a source belongs to an adapter, or to states set by hand.
+func Reserved(source string) bool { return HasAdapter(source) || byHand(source) }

@@ -3,7 +3,6 @@ package ctl
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,9 +11,6 @@ import (
 	"roost/internal/agent"
 	"roost/internal/wire"
 )
-
-// reservedSources belong to Roost's own adapters and to tab set-state.
-var reservedSources = []string{"claude", "codex", "grok", "cursor", "opencode", agent.SourceManual, agent.SourceLegacy}
 
 func (a *app) tabReport() *cobra.Command {
 	var (
@@ -30,7 +26,7 @@ func (a *app) tabReport() *cobra.Command {
 		case release:
 			report.Action = agent.Release
 		}
-		if slices.Contains(reservedSources, report.Source) {
+		if agent.Reserved(report.Source) {
 			return badArguments(cmd, "the source %q is reserved for Roost itself; choose a name of your own", report.Source)
 		}
 		if err := report.Validate(); err != nil {
