@@ -18,7 +18,7 @@ import (
 // that shell's environment, and no argument is ever shell text.
 const resumeKeys = "\x15 \"$ROOST_AGENT_HOOK\" resume-agent\r"
 
-const departurePatience = 10 * time.Second
+const departurePatience, departurePoll = 10 * time.Second, 25 * time.Millisecond
 
 func (s *Session) resumeAgents(_ *call, p wire.AgentResumeParams) (wire.AgentResumeResult, error) {
 	s.awaitDepartures(p.TabID)
@@ -48,16 +48,9 @@ func (s *Session) awaitDepartures(only wire.ID) {
 		}
 	}
 	s.mu.Unlock()
-	gone := make(chan struct{})
-	go func() {
-		defer close(gone)
-		for _, process := range leaving {
-			_ = awaitExit(process) // then it counts as a survivor
-		}
-	}()
-	select {
-	case <-gone:
-	case <-time.After(departurePatience):
+	// Polled, as a wait for one that does survive could not be called off.
+	for end := time.Now().Add(departurePatience); slices.ContainsFunc(leaving, running) && time.Now().Before(end); {
+		time.Sleep(departurePoll)
 	}
 }
 
