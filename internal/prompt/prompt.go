@@ -4,6 +4,7 @@
 package prompt
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ const (
 	echoTime = 300 * time.Millisecond
 	// launchTime is allowed for a new tab, or a command just typed, to turn out to be an agent.
 	launchTime = time.Second
+	// SlowLaunchTime is allowed when there is a sign that something is starting.
+	SlowLaunchTime = 30 * time.Second
 	// draftTime is how long text must lie in the box to be a draft, and not a prompt on its way out.
 	draftTime = 2 * time.Second
 	// enterDelay keeps the Enter from being taken for part of the paste.
@@ -45,12 +48,21 @@ var styles = map[string]style{
 // Known reports whether the input box of the agent with this name can be read.
 func Known(name string) bool { return styles[name].box != nil }
 
+// Launch is what a tab is about to run. The zero value is nothing.
+type Launch struct {
+	// Agent is named by the running command, or is being resumed.
+	Agent string
+	// Shell has yet to show its first prompt, and may have an agent typed ahead.
+	Shell bool
+}
+
 // Tab is a tab at one instant.
 type Tab struct {
 	Terminal *vt.Terminal
 	Record   *agent.Record
 	// Agent is the known agent that runs in the tab, or "".
-	Agent string
+	Agent  string
+	Launch Launch
 	// LastInput is when anything was last typed in the tab, or it opened.
 	LastInput time.Time
 	Now       time.Time
@@ -71,6 +83,9 @@ type Delivery struct {
 	started time.Time
 	agent   string    // that the prompt is meant for, once one has been seen
 	written time.Time // zero until it has been
+
+	awaited    string // the agent that was last seen launching
+	launchSeen time.Time
 }
 
 // NewDelivery starts on a prompt.
@@ -99,23 +114,14 @@ func (d *Delivery) Next(tab Tab) Step {
 const dialogOpen = "the agent has a dialog open, which a prompt could answer"
 
 func (d *Delivery) write(tab Tab) Step {
-	quiet := tab.Now.Sub(tab.LastInput)
 	if inDialog(tab) {
 		return Step{Refusal: dialogOpen}
 	}
 	if tab.Agent == "" {
-		switch {
-		case d.agent != "": // a shell would run the text as a command
-			return Step{Refusal: d.agent + " has gone"}
-		case tab.Record.Resumable() && tab.Record.Shell == agent.ShellAtPrompt:
-			return Step{Refusal: "the tab's agent is not running; the op agent.resume starts it again"}
-		case !tab.Record.Driven() && quiet < launchTime && tab.Now.Sub(d.started) < launchTime:
-			return Step{Wait: "the tab's program has only just started"}
-		}
-		return Step{Write: append([]byte{}, d.Text...), Starts: true}
+		return d.writeToUnknown(tab)
 	}
 	text, found := readBox(tab)
-	switch {
+	switch quiet := tab.Now.Sub(tab.LastInput); {
 	case !found:
 		return Step{Wait: tab.Agent + " shows no input box"}
 	case text != "" && quiet >= draftTime:
@@ -127,6 +133,26 @@ func (d *Delivery) write(tab Tab) Step {
 	}
 	// The space keeps a last word such as @file from opening a menu that takes the Enter.
 	return Step{Write: tab.Terminal.AppendPaste(nil, d.Text+" ")}
+}
+
+// writeToUnknown keeps an agent's prompt from a shell, which would run it as a command.
+func (d *Delivery) writeToUnknown(tab Tab) Step {
+	waited, atPrompt := tab.Now.Sub(d.started), tab.Record.Shell == agent.ShellAtPrompt
+	if tab.Launch != (Launch{}) && waited < SlowLaunchTime {
+		d.awaited, d.launchSeen = tab.Launch.Agent, tab.Now
+	}
+	justTyped := tab.Now.Sub(tab.LastInput) < launchTime && waited < launchTime
+	switch {
+	case d.agent != "":
+		return Step{Refusal: d.agent + " has gone"}
+	case !tab.Record.Driven() && (justTyped || tab.Now.Sub(d.launchSeen) < launchTime):
+		return Step{Wait: cmp.Or(d.awaited, "the tab's program") + " is still starting"}
+	case d.awaited != "" && !tab.Record.Driven() && (atPrompt || tab.Launch.Agent != ""):
+		return Step{Refusal: d.awaited + " has not started"}
+	case tab.Record.Resumable() && atPrompt:
+		return Step{Refusal: "the tab's agent is not running; the op agent.resume starts it again"}
+	}
+	return Step{Write: append([]byte{}, d.Text...), Starts: true}
 }
 
 func (d *Delivery) enter(tab Tab) Step {

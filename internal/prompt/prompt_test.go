@@ -112,3 +112,37 @@ func TestTextInTheBoxIsADraftOnceItStays(t *testing.T) {
 	s.after(time.Second, "wait")
 	s.after(time.Second, "refuse there is a draft")
 }
+
+func TestAnAgentThatIsSlowToStartIsWaitedFor(t *testing.T) {
+	s := newStage(t, "fix it")
+	s.Agent, s.Launch = "", Launch{Shell: true}
+	s.after(5*time.Second, "wait")
+	s.Launch = Launch{} // the first prompt, before the shell reads what was typed ahead
+	s.after(launchTime/2, "wait")
+	s.Launch = Launch{Agent: "claude"}
+	s.after(10*time.Second, "wait claude is still starting")
+	s.Agent = "claude"
+	s.after(0, pasted)
+}
+
+func TestALaunchThatComesToNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		first, then Launch
+		mark, want  string
+	}{
+		"back at the prompt":    {Launch{Agent: "claude"}, Launch{}, "A", "refuse claude has not started"},
+		"stuck":                 {Launch{Agent: "claude"}, Launch{Agent: "claude"}, "C", "refuse claude has not started"},
+		"another program":       {Launch{Agent: "claude"}, Launch{}, "C", "write fix it"},
+		"only a shell":          {Launch{Shell: true}, Launch{}, "A", "write fix it"},
+		"a shell without marks": {Launch{Shell: true}, Launch{Shell: true}, "", "write fix it"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, "fix it")
+			s.Agent, s.Launch = "", c.first
+			s.after(0, "wait")
+			s.Launch = c.then
+			s.Record.Mark(c.mark)
+			s.after(SlowLaunchTime, c.want)
+		})
+	}
+}

@@ -149,9 +149,7 @@ func (s *Session) terminalOptions(id wire.ID) terminal.Options {
 
 // spawn starts a program on a new terminal, which is not yet being read.
 func (s *Session) spawn(id wire.ID, argv []string, cwd string, cols, rows int, export []byte) (*liveTab, error) {
-	launcher := s.launcher
-	launcher.Environ = s.withSSHAgent(launcher.Environ)
-	command, err := launcher.Command(id.String(), argv, cwd)
+	command, err := s.tabCommand(id, argv, cwd)
 	if err != nil {
 		return nil, wire.Errorf(wire.InvalidParam, "%v", err)
 	}
@@ -164,6 +162,9 @@ func (s *Session) spawn(id wire.ID, argv []string, cwd string, cols, rows int, e
 	s.keeper.Hold(heldMaster+id.String(), master)
 	s.keeper.Hold(heldJournal+id.String(), journal)
 	tab := &liveTab{Terminal: term}
+	if marksPrompts(argv, command) {
+		tab.shellStarted = time.Now()
+	}
 	if tab.program, err = s.keeper.Spawn(id.String(), keeper.Command(command), slave); err != nil {
 		s.release(id, tab)
 		return nil, wire.Errorf(wire.Internal, "cannot run %s: %v", command.Path, err)

@@ -76,7 +76,8 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 	if _, err := s.terminal(p.TabID); err != nil {
 		return step, err
 	}
-	foreground, _ := s.knownAgents().First(sys.Members(tab.Foreground()))
+	agents, members := s.knownAgents(), sys.Members(tab.Foreground())
+	foreground, _ := agents.First(members)
 	tab.Still(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -94,7 +95,10 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 			return
 		}
 		err = tab.Respond(func(screen *vt.Terminal, lastInput, now time.Time) []byte {
-			step = delivery.Next(prompt.Tab{Terminal: screen, Record: record, Agent: result.Agent, LastInput: lastInput, Now: now})
+			step = delivery.Next(prompt.Tab{
+				Terminal: screen, Record: record, Agent: result.Agent, LastInput: lastInput, Now: now,
+				Launch: tab.launching(record, screen, agents, members),
+			})
 			return step.Write
 		})
 		if step.Starts {

@@ -71,6 +71,8 @@ type liveTab struct {
 	program   *keeper.Program
 	watch     agentWatch
 	prompting promptSlot
+	// shellStarted is zero unless this session started a shell here that will mark its prompts.
+	shellStarted time.Time
 }
 
 func newSession() (*Session, error) {

@@ -1,0 +1,58 @@
+package session
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"roost/internal/shell"
+	"roost/internal/wire"
+)
+
+// keepTitle leaves a held tab with the name of the command whose output it shows.
+const keepTitle = `export ROOST_SHELL_FEATURES="$ROOST_SHELL_FEATURES,no-title"; `
+
+// tabCommand is the process that a new tab starts with.
+func (s *Session) tabCommand(id wire.ID, argv []string, cwd string) (shell.Command, error) {
+	if slices.ContainsFunc(argv, func(arg string) bool { return strings.ContainsRune(arg, 0) }) {
+		return shell.Command{}, errors.New("an argument cannot have a NUL byte")
+	}
+	launcher := s.launcher
+	launcher.Environ = s.withSSHAgent(launcher.Environ)
+	command, err := launcher.Command(id.String(), argv, cwd)
+	held, isHeld := wire.HeldCommand(argv)
+	if err != nil || !isHeld {
+		return command, err
+	}
+	// Only the session knows how to load the integration into the shell that follows.
+	usersShell, err := launcher.Command(id.String(), nil, cwd)
+	if err == nil {
+		command.Args = wire.HeldBy(keepTitle+execLine(usersShell, command.Env), held)
+	}
+	return command, err
+}
+
+// execLine is the line with which an sh whose environment is env becomes a shell.
+func execLine(target shell.Command, env []string) string {
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	var line strings.Builder
+	for _, variable := range target.Env {
+		if !slices.Contains(env, variable) {
+			line.WriteString("export " + quote(variable) + "; ")
+		}
+	}
+	line.WriteString("exec " + quote(target.Path))
+	if strings.HasPrefix(target.Args[0], "-") { // sh cannot give a program another name
+		line.WriteString(" -l")
+	}
+	for _, arg := range target.Args[1:] {
+		line.WriteString(" " + quote(arg))
+	}
+	return line.String()
+}
+
+// marksPrompts reports whether a tab that starts with argv is a shell with integration.
+func marksPrompts(argv []string, command shell.Command) bool {
+	return len(argv) <= 1 && slices.Contains([]string{"bash", "zsh", "fish"}, filepath.Base(command.Path))
+}
