@@ -3,6 +3,7 @@
 package state_test
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ type realAgent struct {
 	// flags must outlast a resume, and first brings in the first prompt.
 	flags, first string
 	interrupt    string
+	// store is where it keeps conversations, in the home, and lost what it says if one is missing.
+	store, lost string
 }
 
 func TestRealAgents(t *testing.T) {
@@ -32,8 +35,8 @@ func TestRealAgents(t *testing.T) {
 		setup agents.Setup
 		realAgent
 	}{
-		"claude":   {agents.Claude, realAgent{flags: "--model sonnet", interrupt: escape}},
-		"codex":    {agents.Codex, realAgent{flags: "--model other", interrupt: escape}},
+		"claude":   {agents.Claude, realAgent{flags: "--model sonnet", interrupt: escape, store: ".claude/projects", lost: "No conversation found"}},
+		"codex":    {agents.Codex, realAgent{flags: "--model other", interrupt: escape, store: ".codex/sessions", lost: "Failed to resume"}},
 		"opencode": {agents.OpenCode, realAgent{flags: "--agent build", first: "--prompt", interrupt: escape + "[27u" + escape + "[27u"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -55,7 +58,9 @@ func TestRealAgents(t *testing.T) {
 func (r *realAgent) firstTurn() (conversation string) {
 	script := r.model.On("first-prompt", agents.Reply{Text: "First answer"})
 	script.Hold()
-	r.run(strings.Join([]string{r.Command, r.flags, r.first, "first-prompt"}, " "))
+	r.run("cd tmp") // so that a resume has to find its own way back
+	r.WaitTab(r.id, "another directory", func(t *wire.Tab) bool { return t.Cwd == r.home.Path("tmp") })
+	r.run(strings.Join([]string{"(cd && exec", r.Command, r.flags, r.first, "first-prompt)"}, " "))
 	r.WaitTab(r.id, "the agent", func(t *wire.Tab) bool { return t.HookActive })
 	conversation = r.conversation()
 	r.waitFor(r.Source, agent.Working)
@@ -124,15 +129,27 @@ func (r *realAgent) subagent() {
 	r.expect("working waiting ! working finished !")
 }
 
-func (r *realAgent) resumes(conversation string) {
-	r.home.Run("roostctl", "session", "stop")
-	r.reconnect()
+// failsToResume hides the agent's conversations from it for one try.
+func (r *realAgent) failsToResume() {
+	store := r.home.Path(r.store)
+	roosttest.Equal(r.T, "hiding the conversations", os.Rename(store, store+".hidden"), nil)
+	roosttest.Equal(r.T, "tried", r.resume(), []wire.ID{r.id})
+	r.WaitText(r.id, r.lost)
 	r.waitPrompt()
+	r.restart()
+	roosttest.Equal(r.T, "bringing them back", errors.Join(os.RemoveAll(store), os.Rename(store+".hidden", store)), nil)
+}
+
+func (r *realAgent) resumes(conversation string) {
+	if r.restart(); r.store != "" {
+		r.failsToResume()
+	}
 	roosttest.Equal(r.T, "resumed", r.resume(), []wire.ID{r.id})
 	r.waitFor(r.Source, agent.Inactive)
 	roosttest.Equal(r.T, "the conversation", r.conversation(), conversation)
 	roosttest.Equal(r.T, "resumed while it runs", r.resume(), []wire.ID{})
-	arguments := r.arguments(conversation)
+	arguments, directory := r.launchOf(conversation)
+	roosttest.Equal(r.T, "the directories of the agent and its shell", []string{directory, r.Tab(r.id).Cwd}, []string{r.home.Dir, r.home.Path("tmp")})
 	if !strings.Contains(arguments, r.flags) || strings.Contains(arguments, "first-prompt") {
 		r.T.Fatalf("it was resumed as %q", arguments)
 	}
@@ -151,14 +168,15 @@ func (r *realAgent) resumes(conversation string) {
 	roosttest.Equal(r.T, "resumed after a quit", r.resume(), []wire.ID{})
 }
 
-// arguments returns the command line that names a conversation.
-func (r *realAgent) arguments(conversation string) string {
+// launchOf finds the process whose command line names a conversation.
+func (r *realAgent) launchOf(conversation string) (arguments, directory string) {
 	for _, p := range roosttest.Processes() {
 		if line, _ := os.ReadFile(p.Path("cmdline")); strings.Contains(string(line), conversation) && strings.HasPrefix(string(line), r.Source) {
-			return strings.ReplaceAll(string(line), "\x00", " ")
+			directory, _ = os.Readlink(p.Path("cwd"))
+			return strings.ReplaceAll(string(line), "\x00", " "), directory
 		}
 	}
-	return ""
+	return "", ""
 }
 
 func (b *tab) resume() []wire.ID {
