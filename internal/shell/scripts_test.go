@@ -85,9 +85,6 @@ func TestMarksCarryTheStatusOfEachCommand(t *testing.T) {
 			if want := []string{"A", "C", "D;7", "A", "C", "D;0", "A"}; !slices.Equal(slices.Compact(slices.Clone(marks)), want) {
 				t.Errorf("have the marks %q, want %q, in\n%q", marks, want, output)
 			}
-			if name != "fish" && strings.Count(output, "]133;B") < 3 {
-				t.Errorf("not every prompt has its end marked in\n%q", output)
-			}
 		})
 	}
 }

@@ -3,7 +3,7 @@ package vt
 // ResetModesUnderEditor is ResetModes for when a shell's line editor has
 // already set its own modes, which stay.
 func (t *Terminal) ResetModesUnderEditor() {
-	editors := t.modes & (modeBracketedPaste | modeAppCursor | modeAppKeypad)
+	editors := t.modes & (modeBracketedPaste | modeAppCursor | modeAppKeypad | redrawModes)
 	t.ResetModes()
 	t.modes |= editors
 }

@@ -21,6 +21,9 @@ const (
 	modeSync
 	modeSchemeReports
 	modeAllowColumns
+	// A shell is at its prompt, and redraws all of it or its last line after a resize.
+	modeRedrawsPrompt
+	modeRedrawsLine
 
 	defaultModes = modeAutoWrap | modeCursorVisible | modeAlternateScroll
 )

@@ -45,7 +45,7 @@ func (t *Terminal) osc(text, terminator string) {
 			t.emit(Effect{EffectClipboard, selection, string(data)})
 		}
 	case "133":
-		t.markRow(body)
+		t.mark(body)
 		t.emit(Effect{Kind: EffectMark, Text: body})
 	case "7501":
 		if body == "?" {
@@ -63,16 +63,6 @@ func (t *Terminal) osc(text, terminator string) {
 func (t *Terminal) setTitle(title string) {
 	t.title = strings.Clone(title)
 	t.emit(Effect{Kind: EffectTitle, Text: t.title})
-}
-
-func (t *Terminal) markRow(body string) {
-	row := t.row()
-	switch {
-	case strings.HasPrefix(body, "A"):
-		row.Flags, row.stamp = row.Flags|PromptStart, 0
-	case strings.HasPrefix(body, "C"):
-		row.Flags, row.stamp = row.Flags|OutputStart, 0
-	}
 }
 
 // link returns the body of OSC 8 in printable ASCII, or "" if it ends a link.

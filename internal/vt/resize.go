@@ -7,10 +7,13 @@ func (t *Terminal) Resize(cols, rows int) {
 		return
 	}
 	t.EndFrame()
-	if t.screen == &t.alternate {
+	switch {
+	case t.screen == &t.alternate:
 		t.cropAlternate(cols, rows)
 		t.rewrapPrimary(cols, rows, &t.primary.saved)
-	} else {
+	case t.modes&redrawModes != 0 && cols != t.cols:
+		t.rewrapAbovePrompt(cols, rows)
+	default:
 		t.rewrapPrimary(cols, rows, &t.cur, &t.primary.saved)
 	}
 	t.cols, t.rows, t.top, t.bottom = cols, rows, 0, rows

@@ -33,6 +33,10 @@ func TestResize(t *testing.T) {
 		"its cursor stays after a full row":   {"\x1b[?1049habcdef", 9, 4, "x", "/abcdefx"},
 		"the screen behind it is rewrapped":   {"abcde\x1b[?1049h", 3, 4, "\x1b[?1049lx", "/abc|dex"},
 		"and loses nothing under mode 47":     {fourRows + "\x1b[?47h", 6, 2, "\x1b[?47l", "a|b/c|d"},
+		"a prompt to be redrawn is cropped":   {"abcde\r\n\x1b]133;A;redraw=1\afghij\r\n$", 3, 4, "", "/abc|de|fgh|$"},
+		"or only its last line":               {"\x1b]133;A;redraw=last\aabcde\r\n$ fghij", 3, 4, "", "/abc|de|$ f|j"},
+		"its rows are not joined":             {"\x1b]133;A;redraw=last\a$ fghij", 9, 4, "", "/$ fghi|j"},
+		"a command's output is rewrapped":     {"\x1b]133;A;redraw=1\a$\r\n\x1b]133;C\aabcde", 3, 4, "", "/$|abc|de"},
 		"a size out of range is brought in":   {"ab", 0, -1, "", "a/b"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -56,11 +56,16 @@ __roost_extend_prompts() {
 }
 
 __roost_prompt() {
-	local status=$? now= end= sequence name=${PWD##*/}
+	local status=$? now= end= redraw= sequence name=${PWD##*/}
 	__roost_start=() __roost_titles= __roost_prompt_end=
 	if __roost_wants marks; then
 		[[ -z ${__roost_ran-} ]] || now=$'\e]133;D;'$status$'\a'
-		now+=$'\e]133;A\a' end=$'\e]133;B\a'
+		# Only a shell that marks a command's start can say when the redrawing stops.
+		if [[ -o emacs || -o vi ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && builtin shopt -q promptvars; then
+			redraw=';redraw=last'
+		fi
+		# No B mark: a redraw would repeat it, and pass for a return to the prompt.
+		now+=$'\e]133;A'$redraw$'\a'
 		__roost_start[1]=$'\e]133;C\a'
 	fi
 	if __roost_wants cwd; then
@@ -70,7 +75,7 @@ __roost_prompt() {
 	if __roost_wants title; then
 		__roost_title "${name:-/}"
 		# Again after the prompt, since many a stock PS1 sets a title too.
-		now+=$sequence end=$sequence$end
+		now+=$sequence end=$sequence
 		__roost_titles=1 __roost_next_entry=${HISTCMD-}
 	fi
 	__roost_ran=

@@ -15,7 +15,7 @@ if string match -q '3.*' $version
 
     function __roost_prompt --on-event fish_prompt
         __roost_wants cwd; and printf '\e]7;file://%s%s\a' "$hostname" (string escape --style=url -- $PWD)
-        __roost_mark A
+        __roost_mark 'A;redraw=1'
     end
 
     function __roost_preexec --on-event fish_preexec

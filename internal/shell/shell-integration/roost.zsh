@@ -20,16 +20,14 @@ function __roost_report_cwd {
 }
 
 function __roost_precmd {
-	builtin local exit_status=$? end=
-	[[ -o prompt_percent ]] && end=$'%{\e]133;B\a%}'
+	builtin local exit_status=$? redraw=
 	builtin emulate -L zsh
 	__roost_wants cwd && __roost_report_cwd
 	__roost_wants title && __roost_title "${${PWD:t}:-/}"
 	if __roost_wants marks; then
 		(( ${+__roost_ran} )) && __roost_send "133;D;$exit_status"
-		__roost_send '133;A'
-		# A child shell would inherit the mark, and a trailing % would swallow it.
-		[[ $PS1 == *"$end"* || $PS1 == *% || ${(t)PS1} == *export* ]] || PS1+=$end
+		[[ -o zle ]] && redraw=';redraw=1'
+		__roost_send "133;A$redraw"
 	fi
 	builtin unset __roost_ran
 }

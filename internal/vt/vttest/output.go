@@ -44,6 +44,7 @@ var Controls = []string{
 	"\x1b[4h", "\x1b[4l", "\x1b[?6h", "\x1b[?6l", "\x1b[?7l", "\x1b[?7h", "\x1b[?25l", "\x1b[?45h", "\x1b[?47h", "\x1b[?1049h", "\x1b[?1049l",
 	"\x1b[?2026h", "\x1b[?2026l", "\x1b[?1002;1006h", "\x1b[?7;1002s", "\x1b[?7;1002r", "\x1b[>5u", "\x1b[<u", "\x1b[>4;2m", "\x1b[5 q", "\x1b[1\"q", "\x1b[?2J",
 	"\x1b[c", "\x1b[6n", "\x1b[22t", "\x1b[23t", "\x1bP$qm\x1b\\", "\x1b]2;title\a", "\x1b]133;A\a", "\x1b]4;1;#123456\a", "\x1b]11;?\x1b\\", "\x1b]104\a",
+	"\x1b]133;A;redraw=1\a", "\x1b]133;A;redraw=last\a",
 }
 
 // Fragments are what leaves a parser, or a cluster, half way.
