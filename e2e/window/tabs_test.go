@@ -45,7 +45,10 @@ func TestTabsAreOpenedRenamedSwitchedMovedAndClosed(t *testing.T) {
 	for _, step := range []struct {
 		keys string
 		want wire.ID
-	}{{leader + "[", b}, {leader + "1" + leader + "[", a}, {leader + "]", b}, {"\x1b[51;5u" + leader + "]", c}} {
+	}{
+		{leader + "[", b}, {leader + "1" + leader + "[", a}, {leader + "\t", b}, {leader + ";", a},
+		{leader + "]", b}, {"\x1b[51;5u" + leader + "]", c},
+	} {
 		d.Type(step.keys)
 		d.waitSelected(step.want)
 	}

@@ -49,13 +49,14 @@ func init() {
 	add("view_notifications", "Notifications", (*Window).openNotifications, "i")
 	add("command_launcher", "Launcher", (*Window).openLauncher, "T")
 	add("custom_palette", "Providers", (*Window).openProviders, "e")
-	add("resume_agents", "Resume agents", func(w *Window) { tell(w, wire.AgentResume, wire.AgentResumeParams{}) })
+	add("resume_agents", "Resume agents", (*Window).resumeAgents)
 	add("detach", "Detach", func(w *Window) { w.end(farewellDetached, nil) }, "d")
 
 	add("new_tab", "New tab", (*Window).newTab, "t")
 	add("close_tab", "Close tab", func(w *Window) { w.closeTab(w.selected) }, "w")
 	add("rename_tab", "Rename tab", func(w *Window) { w.renameTab(w.selected) }, "r")
 	pair("Previous, next tab", two{"cycle_tab_prev", "cycle_tab_next"}, two{"Previous tab", "Next tab"}, two{"[", "]"}, false, (*Window).cycleTab)
+	add("last_tab", "Last tab used", func(w *Window) { w.focusTab(w.selectedBefore) }, ";", "tab")
 	pair("Move tab", two{"move_tab_left", "move_tab_right"}, two{"Move tab left", "Move tab right"}, two{"{", "}"}, true, (*Window).shiftTab)
 
 	add("new_project", "New project", (*Window).newProject, "n")

@@ -29,7 +29,9 @@ func (w *Window) applyUpdate(update frame.Update) error {
 	if update.Selected != 0 && w.tabs[update.Selected] == nil {
 		return errors.New("the selected tab does not exist")
 	}
-	w.selected = update.Selected
+	if update.Selected != w.selected {
+		w.selectedBefore, w.selected = w.selected, update.Selected
+	}
 	w.withdrawSeenBanners(update)
 	if hadProjects && len(w.layout.Projects) == 0 {
 		w.end("", nil) // the last shell has exited

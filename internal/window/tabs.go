@@ -166,4 +166,15 @@ func (w *Window) scrollPages(pages int) {
 	}
 }
 
+// resumeAgents does not hold up the keys, as the session may wait for old agents to leave.
+func (w *Window) resumeAgents() {
+	later(w, wire.AgentResume, wire.AgentResumeParams{}, func(resumed wire.AgentResumeResult) {
+		if len(resumed.TabIDs) == 0 {
+			w.say("No agent is waiting to be resumed.")
+		} else {
+			w.say("Resuming %s.", count(len(resumed.TabIDs), "agent"))
+		}
+	})
+}
+
 func (w *Window) upgradeSession() { call(w, wire.SessionUpgrade, wire.Empty{}) }

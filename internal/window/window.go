@@ -46,13 +46,13 @@ type Window struct {
 	hostColors   vt.Palette
 	hostAnswered bool
 
-	layout   workspace.Layout
-	tabs     map[wire.ID]*workspace.Tab
-	selected wire.ID
-	places   map[wire.ID]*place
-	views    map[wire.ID]*view
-	shown    []frame.Show        // what the session was last asked for
-	branches map[wire.ID]*branch // by project
+	layout                   workspace.Layout
+	tabs                     map[wire.ID]*workspace.Tab
+	selected, selectedBefore wire.ID
+	places                   map[wire.ID]*place
+	views                    map[wire.ID]*view
+	shown                    []frame.Show        // what the session was last asked for
+	branches                 map[wire.ID]*branch // by project
 
 	cols, rows int
 	sidebar    sidebar
