@@ -74,3 +74,23 @@ func TestAHookNeverBlocksOrFails(t *testing.T) {
 	cmd.Stdout = writer
 	roosttest.Equal(t, "with nobody to read the answer", cmd.Run(), nil)
 }
+
+func TestAHookExplainsItselfOnlyWhenAsked(t *testing.T) {
+	h := roosttest.NewHome(t)
+	tab := h.StartQuiet().Active()
+	stderr := func(debug, payload string) string {
+		var said strings.Builder
+		cmd := h.Command("roostctl", "agent-hook", "claude")
+		cmd.Env = append(cmd.Env, "ROOST_DEBUG="+debug, "ROOST_SOCKET="+h.Socket(), "ROOST_TAB_ID="+tab.String())
+		cmd.Stdin, cmd.Stderr = strings.NewReader(payload), &said
+		out, err := cmd.Output()
+		roosttest.Equal(t, "the outcome", err, nil)
+		roosttest.Equal(t, "the answer", string(out), "{}\n")
+		return said.String()
+	}
+	const unowned = `{"session_id":"s","hook_event_name":"Stop"}`
+	roosttest.Equal(t, "unasked", stderr("", unowned), "")
+	roosttest.Equal(t, "a dropped report", roosttest.Contains(stderr("1", unowned), "dropped the report"), nil)
+	roosttest.Equal(t, "rubbish", roosttest.Contains(stderr("1", "{"), "no event of claude"), nil)
+	roosttest.Equal(t, "a report that was taken", stderr("1", `{"session_id":"s","hook_event_name":"SessionStart"}`), "")
+}

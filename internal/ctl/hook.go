@@ -3,6 +3,8 @@ package ctl
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -55,18 +57,23 @@ func (a *app) runHook(verb, operand string) {
 		_ = recover()
 		_, _ = unix.Write(int(a.stdout.Fd()), []byte("{}\n")) // os.File would make a closed pipe fatal
 	}()
-	a.sendHook(verb, operand, time.Now().Add(scaled(hookPatience)))
+	if err := a.sendHook(verb, operand, time.Now().Add(scaled(hookPatience))); err != nil && os.Getenv("ROOST_DEBUG") != "" {
+		_, _ = unix.Write(int(a.stderr.Fd()), fmt.Appendf(nil, "roostctl: %s: %v\n", verb, err))
+	}
 }
 
-func (a *app) sendHook(verb, operand string, deadline time.Time) {
+// sendHook says why the tab did not take the event, if it did not.
+func (a *app) sendHook(verb, operand string, deadline time.Time) error {
 	s := &server{socket: cmp.Or(a.socket, os.Getenv("ROOST_SOCKET"))}
 	tab, named, _ := ownTab()
 	if named && s.socket != "" {
 		_ = s.dial() // early, so that the session accepts while we parse; the call will try again
 	}
-	payload, whole := hookPayload(deadline)
-	if !whole || !named {
-		return
+	payload, err := hookPayload(deadline)
+	if err != nil {
+		return fmt.Errorf("reading the payload: %w", err)
+	} else if !named {
+		return errors.New("ROOST_TAB_ID names no tab")
 	}
 	if len(bytes.TrimSpace(payload)) == 0 {
 		payload = []byte(`{"session_id":"manual:` + tab.String() + `"}`)
@@ -77,30 +84,34 @@ func (a *app) sendHook(verb, operand string, deadline time.Time) {
 	}
 	report, wanted := adapter.Translate(source, event, payload)
 	if !wanted {
-		return
+		return fmt.Errorf("the payload is no event of %s that is reported", source)
 	}
 	// Only a person's claude-hook may look for a socket: an agent's could find a stranger.
 	if verb == claudeHookVerb && (s.socket == "" || a.target != "") {
-		var err error
 		if s, err = a.connectDirect(); err != nil {
-			return
+			return err
 		}
+	} else if s.socket == "" {
+		return errors.New("ROOST_SOCKET is unset")
 	}
-	if s.deadline = deadline; s.socket != "" {
-		_, _ = wire.TabAgentReport.CallRaw(s, wire.TabAgentReportParams{TabID: tab, Report: report})
+	s.deadline = deadline
+	reply, err := wire.TabAgentReport.CallRaw(s, wire.TabAgentReportParams{TabID: tab, Report: report})
+	if bytes.HasPrefix(reply, []byte(`{"accepted":false`)) { // decoding the whole would slow every hook
+		return errors.New("the tab dropped the report; see dropped_reports in tab list --json")
 	}
+	return err
 }
 
 // hookPayload drains stdin, so that the agent's write never fails. A terminal has no payload.
-func hookPayload(deadline time.Time) (payload []byte, whole bool) {
+func hookPayload(deadline time.Time) ([]byte, error) {
 	stdin := &sys.Timed{FD: sys.FD(unix.Stdin), Deadline: deadline}
 	if stdin.IsTerminal() {
-		return nil, true
+		return nil, nil
 	}
 	payload, err := io.ReadAll(io.LimitReader(stdin, adapter.MaxPayloadBytes+1))
 	if len(payload) > adapter.MaxPayloadBytes {
 		_, _ = io.Copy(io.Discard, stdin)
-		return nil, false
+		return nil, errors.New("it is larger than 1 MiB")
 	}
-	return payload, err == nil
+	return payload, err
 }

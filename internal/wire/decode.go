@@ -34,34 +34,50 @@ func ParseRequest(line []byte) (Request, error) {
 // missing or of the wrong type. A null counts as absent.
 func (o Op[P, R]) DecodeParams(raw json.RawMessage) (P, error) {
 	var params P
-	var given map[string]presence
-	if len(raw) > 0 && string(raw) != "{}" && json.Unmarshal(raw, &given) != nil {
-		return params, Errorf(InvalidParam, "params must be an object")
+	if err := checkKeys(o.Name, raw, reflect.TypeFor[P]()); err != nil || len(raw) == 0 || string(raw) == "{}" {
+		return params, err
 	}
-	fields := fieldsOf(reflect.TypeFor[P]())
-	for key := range given {
-		if _, known := fields.known[key]; !known {
-			return params, Errorf(UnknownField, "%s has no parameter %.80q", o.Name, key)
-		}
-	}
-	for _, key := range fields.required {
-		if !given[key] {
-			return params, Errorf(MissingParam, "%s needs the parameter %q", o.Name, key)
-		}
-	}
-	if len(given) > 0 {
-		if err := json.Unmarshal(raw, &params); err != nil {
-			return params, Errorf(InvalidParam, "%s", explain(err))
-		}
+	if err := json.Unmarshal(raw, &params); err != nil {
+		return params, Errorf(InvalidParam, "%s", explain(err))
 	}
 	return params, nil
 }
 
-// presence notes that a key has a value, without keeping it.
-type presence bool
+// checkKeys holds an object, and those nested directly in it, against a struct.
+func checkKeys(name string, raw json.RawMessage, t reflect.Type) error {
+	var given map[string]presence
+	if len(raw) > 0 && string(raw) != "{}" && json.Unmarshal(raw, &given) != nil {
+		return Errorf(InvalidParam, "%s takes an object", name)
+	}
+	fields := fieldsOf(t)
+	for key, value := range given {
+		field, known := fields.known[key]
+		if !known {
+			return Errorf(UnknownField, "%s has no parameter %.80q", name, key)
+		} else if field.Kind() == reflect.Struct && len(value) > 0 {
+			if err := checkKeys(name+"'s "+key, json.RawMessage(value), field); err != nil {
+				return err
+			}
+		}
+	}
+	for _, key := range fields.required {
+		if given[key] == nil {
+			return Errorf(MissingParam, "%s needs the parameter %q", name, key)
+		}
+	}
+	return nil
+}
+
+// presence is nil for a null, the value for an object, and else empty: other
+// values may be large, and are not looked at.
+type presence []byte
 
 func (p *presence) UnmarshalJSON(value []byte) error {
-	*p = presence(!bytes.Equal(value, []byte("null")))
+	if value[0] == '{' {
+		*p = bytes.Clone(value)
+	} else if !bytes.Equal(value, []byte("null")) {
+		*p = presence{}
+	}
 	return nil
 }
 
@@ -82,7 +98,7 @@ func explain(err error) string {
 }
 
 type fields struct {
-	known    map[string]struct{}
+	known    map[string]reflect.Type
 	required []string
 }
 
@@ -92,13 +108,13 @@ func fieldsOf(t reflect.Type) *fields {
 	if cached, ok := fieldCache.Load(t); ok {
 		return cached.(*fields)
 	}
-	f := &fields{known: map[string]struct{}{}}
+	f := &fields{known: map[string]reflect.Type{}}
 	for _, field := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" {
 			continue
 		}
-		if f.known[name] = struct{}{}; options == "" {
+		if f.known[name] = field.Type; options == "" {
 			f.required = append(f.required, name)
 		}
 	}
