@@ -214,6 +214,23 @@ func TestCodexTabsThatShareADaemonKeepTheirOwnState(t *testing.T) {
 	tabs[0].expect("working")
 }
 
+func TestCodexResumesThroughADaemonThatOutlivedTheSession(t *testing.T) {
+	t.Parallel()
+	h, model, a := wired(t, agents.Codex)
+	t.Cleanup(func() { endDaemons(h) })
+	a.Command = "codex"
+	r := realAgent{tab: openTab(h), Agent: a, model: model}
+	conversation := r.firstTurn()
+	r.restart()
+	roosttest.Equal(t, "the daemon still runs", len(daemons(h)) > 0, true)
+	roosttest.Equal(t, "resumed", r.resume(), []wire.ID{r.id})
+	r.WaitText(r.id, "First answer")
+	r.turn("later-job", agents.Reply{Text: "Later answer"}).Release()
+	r.WaitText(r.id, "Later answer")
+	r.waitFor(r.Source, agent.Finished)
+	roosttest.Equal(t, "the conversation", r.conversation(), conversation)
+}
+
 // daemons lists the Codex daemons of one home.
 func daemons(h *roosttest.Home) []roosttest.Process {
 	return slices.DeleteFunc(roosttest.Processes(), func(p roosttest.Process) bool {

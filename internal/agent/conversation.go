@@ -22,6 +22,7 @@ type Conversation struct {
 	Command   []string `json:"command"`
 	Dir       string   `json:"dir"`
 	Process   Identity `json:"process"`
+	Daemon    Identity `json:"daemon,omitzero"`
 	// Foreground says that the shell's next exit code is the agent's.
 	Foreground bool `json:"foreground,omitempty"`
 }
@@ -51,13 +52,14 @@ func (r *Record) ForgetEnded() {
 // noteConversation waits for a turn, as an agent saves no conversation that has had none.
 func (r *Record) noteConversation() {
 	if p := r.Process; p.Command != nil && p.SessionID != "" && !p.Left && r.ownedBy(p.Source) && r.Lifecycle != Inactive {
-		r.Conversation = Conversation{Live, p.Source, p.SessionID, p.Command, p.Dir, p.Identity, true}
+		r.Conversation = Conversation{Live, p.Source, p.SessionID, p.Command, p.Dir, p.Identity, p.Daemon, true}
 	}
 }
 
 func (r *Record) relaunch(p Process) {
 	c := &r.Conversation
 	p.Source, p.Named, p.Command, p.Dir, p.SessionID = c.Source, true, c.Command, c.Dir, c.SessionID
+	p.Daemon = c.Daemon
 	r.Process = p
 	c.Stage, c.Process, c.Foreground = Tried, p.Identity, true
 }

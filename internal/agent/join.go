@@ -80,7 +80,7 @@ func (r *Record) hook(h Hook, now int64) Outcome {
 		return r.Apply(p, now)
 	}
 	r.adopt(h.From, now)
-	process.Hooked, process.TurnHooked = true, true
+	process.Hooked, process.TurnHooked, process.Daemon = true, true, h.From.Daemon
 	if p.Action == Release {
 		return r.hookRelease(p, now)
 	}

@@ -20,6 +20,8 @@ type Process struct {
 	Dir     string   `json:"dir,omitempty"`
 
 	SessionID string `json:"session_id,omitempty"`
+	// Daemon is the shared process that has its conversation, if one does.
+	Daemon Identity `json:"daemon,omitzero"`
 	// Left is set between the end of one conversation and the start of the next.
 	Left bool `json:"left,omitempty"`
 	// Hooked says that a hook of its has been heard, and TurnHooked that one has in this turn.

@@ -33,7 +33,7 @@ func TestResumeKeepsFlagsAndDropsThePrompt(t *testing.T) {
 		roosttest.Equal(t, line+" is an agent", isAgent, true)
 		have := ""
 		if process.Command != nil {
-			have = strings.Join(known.ResumeCommand(agent.Conversation{Source: process.Source, SessionID: "ID", Command: process.Command}), " ")
+			have = strings.Join(known.ResumeCommand(agent.Conversation{Source: process.Source, SessionID: "ID", Command: process.Command}, false), " ")
 		}
 		roosttest.Equal(t, line, have, want)
 	}

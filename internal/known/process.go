@@ -104,7 +104,7 @@ func (c Catalog) Sender(source string, ancestry []sys.Process, inTab bool) (Role
 	case nearest < 0:
 		return NoAgent, agent.Process{}
 	case source == agent.SourceCodex && (nested || !inTab) && slices.Contains(ancestry[nearest].Args, "app-server"):
-		return Shared, agent.Process{}
+		return Shared, agent.Process{Identity: agent.Identity{PID: ancestry[nearest].PID, Started: ancestry[nearest].Started}}
 	case !inTab:
 		return Outside, agent.Process{}
 	case nested || sender.Source != source:

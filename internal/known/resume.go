@@ -95,13 +95,17 @@ func (g grammar) values(flag string, following []string) int {
 	return 0
 }
 
-// ResumeCommand is the command line that picks a conversation up.
-func ResumeCommand(c agent.Conversation) []string {
+// ResumeCommand is the command line that picks a conversation up. If held, the
+// daemon that had the conversation is still running.
+func ResumeCommand(c agent.Conversation, held bool) []string {
 	program, flags := c.Command[:1], c.Command[1:]
 	switch c.Source {
 	case agent.SourceCodex:
-		// The daemon would report for whichever tab started it.
-		return slices.Concat(program, []string{"resume", "--no-daemon"}, flags, []string{"--", c.SessionID})
+		// A daemon reports for whichever tab started it, but lets nobody else open what it holds.
+		if !held {
+			flags = slices.Concat([]string{"--no-daemon"}, flags)
+		}
+		return slices.Concat(program, []string{"resume"}, flags, []string{"--", c.SessionID})
 	case agent.SourceOpenCode:
 		return slices.Concat(program, []string{"--session=" + c.SessionID}, flags)
 	}

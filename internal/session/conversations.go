@@ -105,7 +105,7 @@ func (s *Session) relaunchAgent(c *call, p wire.TabParams) (result wire.AgentRel
 			return err
 		}
 		conversation := tab.Agent.Conversation
-		result = wire.AgentRelaunchResult{Argv: known.ResumeCommand(conversation), Cwd: cmp.Or(conversation.Dir, tab.Cwd)}
+		result = wire.AgentRelaunchResult{Argv: known.ResumeCommand(conversation, running(conversation.Daemon)), Cwd: cmp.Or(conversation.Dir, tab.Cwd)}
 		tx.join(tab, agent.Relaunch(known.Unnamed(caller, conversation.Source)))
 		return nil
 	})

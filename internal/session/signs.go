@@ -84,6 +84,7 @@ func (s *Session) traceHook(c *call, id wire.ID, report agent.Report) (wire.ID, 
 	case known.NoAgent:
 	case known.Shared:
 		if tab, process := s.daemonsClient(report); tab != 0 {
+			process.Daemon = sender.Identity
 			id, hook.From = tab, process
 		} else {
 			hook.Refusal = agent.NotOwner
