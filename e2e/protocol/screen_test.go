@@ -56,7 +56,7 @@ func TestQueriesAreAnsweredOnceWithTheThemeThatWasSet(t *testing.T) {
 	roosttest.Equal(t, "the reply, drained", s.Sent(s.tab), "\x1b[1;3R")
 	roosttest.Equal(t, "what is left", s.Sent(s.tab), "")
 
-	colors := wire.ThemeColors{Foreground: "#112233", Background: "#fafbfc", Cursor: "#000000"}
+	colors := wire.ThemeColors{Foreground: "#112233", Background: "#fafbfc", Cursor: "#000000", Palette: []string{"#abcdef"}}
 	refused(s.Conn, wire.SessionSetTheme, wire.SetThemeParams{Colors: colors}, wire.InvalidParam)
 	colors.Palette = slices.Repeat([]string{"#abcdef"}, 256)
 	roosttest.Equal(t, "tabs recoloured", roosttest.Must(s.Conn, wire.SessionSetTheme, wire.SetThemeParams{Colors: colors}).Tabs, 1)

@@ -101,7 +101,7 @@ func TestWhatHappensInTheGapIsHandledOnce(t *testing.T) {
 
 func TestANewKeeperStillSeesProgramsEndAndEndsThem(t *testing.T) {
 	r := startQuiet(newHome(t))
-	exits, stubborn := r.run(""), r.run("trap '' HUP; (exec sleep 600) &")
+	exits, stubborn := r.run(""), r.run("trap '' HUP; trap 'exec sleep 600' EXIT")
 	id := r.identity().SessionID
 	r.killKeeper()
 	roosttest.Equal(t, "the session", r.identity().SessionID, id)
