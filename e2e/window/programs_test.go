@@ -97,7 +97,10 @@ func TestFullScreenProgramsLookAsTheyDoInTmux(t *testing.T) {
 		}},
 		"less": {"-N text.c", []step{{"", "line_1 "}, {"Space Down Down", "line_60"}, {"/line_20. Enter Up", "line_199"}, {"G PPage Right", "268"}}},
 		"htop": {"-p " + strconv.Itoa(os.Getpid()), []step{{"", "Command"}, {"F2 Down Right Down", "Header layout"}, {"F10 F1", "select sort column"}}},
-		"fzf":  {"--multi --border --preview 'echo {}' <text.c", []step{{"", "300/300"}, {"line_29 Up BTab BTab", "(2)"}, {"C-u _299", "/300"}}},
+		// It filters in the background, so rows are chosen only once the count is in.
+		"fzf": {"--multi --border --preview 'echo {}' <text.c", []step{
+			{"", "300/300"}, {"line_29", " 21/300"}, {"Up BTab BTab", "(2)"}, {"9", " 1/300"},
+		}},
 		"tmux": {"-u -S inner$$ -f inner.conf", []step{
 			{"", "$"}, {"C-b %", "│$"}, {"cat Space text.c Enter", "line_300"}, {`C-b "`, "├"}, {"C-b o C-b o C-b [ PPage", "line_280"},
 		}},
