@@ -42,6 +42,7 @@ const (
 	KindFocus Kind = 24 // one byte: 1 if the host terminal has focus
 	KindAck   Kind = 25 // a tab, whose Frame asked for this
 	KindUsed  Kind = 26 // empty: the person has done something in the window itself
+	KindArea  Kind = 27 // JSON Area, whenever it changes
 )
 
 const (
@@ -57,10 +58,20 @@ type Update struct {
 	Layout *workspace.Layout `json:"layout,omitempty"`
 	// Tabs are those that are new or have changed.
 	Tabs []*workspace.Tab `json:"tabs,omitempty"`
+	// Board is set if it has changed.
+	Board *wire.Board `json:"board,omitempty"`
 	// Selected is the tab that this window is on.
 	Selected wire.ID `json:"selected"`
 	// Events are the fleeting ones, such as a bell, which no state records.
 	Events []wire.Event `json:"events,omitempty"`
+}
+
+// Area is the room that a window has for a project's panes.
+type Area struct {
+	Cols int `json:"cols"`
+	Rows int `json:"rows"`
+	// SidebarHidden says that the person has put the sidebar away.
+	SidebarHidden bool `json:"sidebar_hidden,omitempty"`
 }
 
 // Show asks for frames of a tab, and gives it a size.
@@ -85,7 +96,7 @@ func End(message []byte) []byte {
 func Message(kind Kind, body []byte) []byte { return End(append(Begin(nil, kind), body...)) }
 
 // JSON returns a whole message with a JSON body.
-func JSON[T Update | Banner | []Show | wire.Request | wire.Response](kind Kind, value T) []byte {
+func JSON[T Update | Banner | Area | []Show | wire.Request | wire.Response](kind Kind, value T) []byte {
 	body, err := json.Marshal(value)
 	if err != nil {
 		panic(err) // these types always marshal

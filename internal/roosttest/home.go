@@ -12,17 +12,19 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"roost/internal/wire"
 )
 
 var binDir string
 
-// Main builds the programs, runs the package's tests and exits.
-func Main(m *testing.M) {
+// Main builds the terminal's three programs and any others, runs the package's tests and exits.
+func Main(m *testing.M, others ...string) {
 	dir, err := os.MkdirTemp("", "roost-bin")
 	if err == nil {
 		binDir = dir
-		err = build(dir)
+		err = build(dir, append(others, "roost", "roostctl", "roost-session"))
 	}
 	code := 1
 	if err == nil {
@@ -34,11 +36,33 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-func build(dir string) error {
-	cmd := exec.Command("go", "build", "-o", dir, "./cmd/...")
-	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building the programs: %w\n%s", err, out)
+// build links into a folder that all packages' tests share, since go links
+// nothing that is current there, and gives this package copies of its own.
+func build(dir string, programs []string) error {
+	shared := filepath.Join(Root(), "bin/.test")
+	if err := os.MkdirAll(shared, 0o755); err != nil {
+		return err
+	}
+	lock, err := os.Open(shared)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
+		return err
+	}
+	link := exec.Command("go", "build", "-ldflags=-w", "-o", shared)
+	place := exec.Command("cp")
+	for _, program := range programs {
+		link.Args = append(link.Args, "./cmd/"+program)
+		place.Args = append(place.Args, filepath.Join(shared, program))
+	}
+	place.Args = append(place.Args, dir)
+	for _, cmd := range []*exec.Cmd{link, place} {
+		cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("building the programs: %w\n%s", err, out)
+		}
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ type tx struct {
 	// arranged means that the layout has changed, and mustSave that something
 	// else has which should soon be on the disk.
 	arranged, mustSave bool
+	// posted means that the board has changed.
+	posted bool
 	// byProgram means that no client asked for the change.
 	byProgram bool
 	closed    map[wire.ID]*liveTab
@@ -100,7 +102,7 @@ func (s *Session) commitLocked(change func(*tx) error) error {
 	if tx.recorded != nil {
 		tx.recorded()
 	}
-	if len(tx.emitted)+len(tx.touched) == 0 && !tx.arranged {
+	if len(tx.emitted)+len(tx.touched) == 0 && !tx.arranged && !tx.posted {
 		return nil
 	}
 	s.events.publish(tx.emitted)

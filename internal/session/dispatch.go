@@ -32,7 +32,8 @@ type handler struct {
 	run    func(*Session, *call, json.RawMessage) (json.RawMessage, error)
 }
 
-// handlers is the one table of what the session does.
+// handlers is the one table of what the session does. The core's lines are
+// below; each feature adds its own, beside its handlers.
 var handlers = map[string]handler{}
 
 func init() {

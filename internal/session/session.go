@@ -55,6 +55,7 @@ type Session struct {
 	mu        sync.Mutex
 	ws        *workspace.Workspace
 	live      map[wire.ID]*liveTab
+	board     wire.Board
 	events    eventLog
 	banners   bannerQueue
 	windows   []*window // in order of use, the latest last

@@ -50,7 +50,7 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 			tx.use(w)
 		}
 		w.out.send(frame.JSON(frame.KindUpdate, frame.Update{
-			Layout: &s.ws.Layout, Tabs: slices.Collect(maps.Values(s.ws.Tabs)), Selected: w.selected,
+			Layout: &s.ws.Layout, Tabs: slices.Collect(maps.Values(s.ws.Tabs)), Board: &s.board, Selected: w.selected,
 		}))
 		return nil
 	})
@@ -97,6 +97,9 @@ func (s *Session) updateWindows(tx *tx) {
 	}
 	if tx.arranged {
 		update.Layout = &s.ws.Layout
+	}
+	if tx.posted {
+		update.Board = &s.board
 	}
 	for _, w := range s.windows {
 		update.Selected = w.selected

@@ -60,13 +60,17 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Reason is a word for the cause, where a code has several.
+	Reason string `json:"reason,omitempty"`
+	// ApprovalID is the card that a [Pending] request waits on.
+	ApprovalID ID `json:"approval_id,omitempty"`
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 
 // Errorf returns a refusal with a formatted message.
 func Errorf(code Code, format string, args ...any) *Error {
-	return &Error{code, fmt.Sprintf(format, args...)}
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 // CodeOf returns the code of the refusal in err, or "" if it holds none.

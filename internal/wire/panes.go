@@ -11,6 +11,10 @@ var (
 	PaneZoom     = Op[PaneZoomParams, Empty]{"pane.zoom"}
 	PaneSetRatio = Op[PaneRatioParams, Empty]{"pane.set_ratio"}
 	PaneEqualize = Op[ProjectParams, Empty]{"pane.equalize"}
+	// PaneNeighbor returns the tab that shows in the pane on one side, or 0 if there is none.
+	PaneNeighbor = Op[PaneSideParams, TabParams]{"pane.neighbor"}
+	// PaneResize moves the nearest divider that runs across that way.
+	PaneResize = Op[PaneResizeParams, Empty]{"pane.resize"}
 )
 
 // PanesChanged follows each of the ops above that changes something.
@@ -50,6 +54,10 @@ type PaneSplitParams struct {
 	Argv  []string `json:"argv,omitempty"`
 	Cols  int      `json:"cols,omitempty"`
 	Rows  int      `json:"rows,omitempty"`
+	// These three are as in [TabOpenParams].
+	Activate *bool             `json:"activate,omitempty"`
+	Command  string            `json:"command,omitempty"`
+	Env      map[string]string `json:"env,omitempty"`
 }
 
 type PaneSwapParams struct {
@@ -67,4 +75,15 @@ type PaneRatioParams struct {
 	TabID  ID      `json:"tab_id"`
 	WithID ID      `json:"with_tab_id"`
 	Ratio  float64 `json:"ratio"`
+}
+
+type PaneSideParams struct {
+	TabID ID   `json:"tab_id"`
+	Side  Side `json:"side"`
+}
+
+type PaneResizeParams struct {
+	PaneSideParams
+	// Cells is 2 if absent.
+	Cells int `json:"cells,omitempty"`
 }

@@ -89,6 +89,10 @@ type TabOpenParams struct {
 	Title      string   `json:"title,omitempty"`
 	Activate   *bool    `json:"activate,omitempty"`
 	CwdFromTab ID       `json:"cwd_from_tab,omitempty"`
+	// Command is run by the tab's shell at its first prompt, as if typed. The shell outlives it.
+	Command string `json:"command,omitempty"`
+	// Env is added to the tab's environment.
+	Env map[string]string `json:"env,omitempty"`
 }
 
 type TabDataParams struct {

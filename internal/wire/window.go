@@ -16,6 +16,7 @@ var (
 	AppNoticeDump      = Op[Empty, NoticeDump]{"app.notice_dump"}
 	AppSelectedTabID   = Op[Empty, TabParams]{"app.selected_tab_id"}
 	AppTerminalFocused = Op[Empty, TerminalFocused]{"app.active_terminal_focused"}
+	AppToggleSidebar   = Op[Empty, SidebarVisible]{"app.toggle_sidebar"}
 	AppCursorShape     = Op[Empty, PointerShape]{"app.cursor_shape"}
 
 	SelectionSet   = Op[SelectionSetParams, Empty]{"selection.set"}
@@ -208,4 +209,8 @@ type ClipboardWriteParams struct {
 
 type ClipboardText struct {
 	Text *string `json:"text,omitempty"`
+}
+
+type SidebarVisible struct {
+	Visible bool `json:"visible"`
 }

@@ -13,6 +13,12 @@ type Project struct {
 	Selected ID `json:"selected"`
 	// Zoomed gives the pane in use all the room, until the panes change.
 	Zoomed bool `json:"zoomed,omitempty"`
+	// Group is shared by the projects that a window shows together.
+	Group ID `json:"group,omitempty"`
+	// Task is the task whose checkout this is, if any.
+	Task ID `json:"task,omitempty"`
+	// Drawer marks the orchestrator's: it is in no group and no list, and is never selected.
+	Drawer bool `json:"drawer,omitempty"`
 }
 
 // TabIDs lists the tabs of all the project's panes.
