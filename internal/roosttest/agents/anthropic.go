@@ -70,14 +70,14 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 
 	start, delta, stop := block{Type: "text"}, messagesDelta{Type: "text_delta", Text: reply.Text}, "end_turn"
 	if reply.Command != "" {
-		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: "Bash", Input: &struct{}{}}
-		delta = messagesDelta{Type: "input_json_delta", PartialJSON: m.encode(bashInput{reply.Command, "Scripted command"})}
-		stop = "tool_use"
+		reply.Tool, reply.Input = "Bash", m.encode(bashInput{reply.Command, "Scripted command"})
 	}
 	if reply.Subagent != "" {
-		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: "Task", Input: &struct{}{}}
-		delta = messagesDelta{Type: "input_json_delta", PartialJSON: m.encode(taskInput{reply.Subagent, "Scripted task", generalSubagent(r)})}
-		stop = "tool_use"
+		reply.Tool, reply.Input = "Task", m.encode(taskInput{reply.Subagent, "Scripted task", generalSubagent(r)})
+	}
+	if reply.Tool != "" {
+		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: reply.Tool, Input: &struct{}{}}
+		delta, stop = messagesDelta{Type: "input_json_delta", PartialJSON: reply.Input}, "tool_use"
 	}
 	m.stream(w,
 		messagesEvent{Type: "message_start", Message: &message{

@@ -25,6 +25,8 @@ type Reply struct {
 	Command string
 	// Subagent, if any, is the prompt of a subagent to start instead. Codex ignores it.
 	Subagent string
+	// Tool, if any, is another tool to call instead, with Input as its JSON. Codex ignores it.
+	Tool, Input string
 	// Text ends the turn.
 	Text string
 }
