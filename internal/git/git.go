@@ -4,28 +4,12 @@ package git
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 )
 
+// patience is for the questions that a status bar asks.
 const patience = 5 * time.Second
-
-// run returns git's output, or "" if it fails. It takes no lock that an agent's
-// own git could trip over, and starts no monitor that a repository names.
-func run(dir string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
-	out, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	return string(out)
-}
 
 // mayBeRepository saves starting git where it can only fail.
 func mayBeRepository(dir string) bool {
@@ -45,29 +29,23 @@ func Branch(dir string) string {
 	if !mayBeRepository(dir) {
 		return ""
 	}
-	name := run(dir, "branch", "--show-current")
-	if name == "" {
-		name = run(dir, "rev-parse", "--short", "HEAD")
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if name := In(dir).Branch(ctx); name != "" {
+		return name
 	}
-	return strings.TrimSpace(name)
+	return In(dir).Ask(ctx, "rev-parse", "--short", "HEAD")
 }
 
-// Changes measures what has not been committed. A file that git does not track
-// counts as a file, with no lines.
+// Changes measures what has not been committed, as a review would show it.
 func Changes(dir string) (files, added, removed int) {
-	if !mayBeRepository(dir) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	top, err := In(dir).Top(ctx)
+	if err != nil {
 		return 0, 0, 0
 	}
-	base := "HEAD"
-	if run(dir, "rev-parse", "--verify", base) == "" { // nothing is committed yet
-		base = strings.TrimSpace(run(dir, "hash-object", "-t", "tree", os.DevNull))
-	}
-	for entry := range strings.SplitSeq(run(dir, "diff", "--numstat", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", base, "--"), "\x00") {
-		if fields := strings.SplitN(entry, "\t", 3); len(fields) == 3 {
-			plus, _ := strconv.Atoi(fields[0]) // "-" for a binary file
-			minus, _ := strconv.Atoi(fields[1])
-			files, added, removed = files+1, added+plus, removed+minus
-		}
-	}
-	return files + strings.Count(run(dir, "ls-files", "--others", "--exclude-standard", "-z", ":/"), "\x00"), added, removed
+	changed, _ := CountDiff(ctx, top, "")
+	added, removed = Totals(changed)
+	return len(changed), added, removed
 }
