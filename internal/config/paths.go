@@ -52,7 +52,7 @@ func (p Profile) Socket() string {
 	} else if run := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(run) {
 		dir = filepath.Join(run, string(p))
 	}
-	return socketIn(dir)
+	return socketIn(dir, "roost.sock")
 }
 
 // Paths are the session's places.
@@ -60,9 +60,11 @@ type Paths struct {
 	Home   string
 	Config string // config.conf
 	Socket string
-	State  string // the directory of state.json
-	Data   string // the directory of files that can be made again
-	Log    string
+	// Boo is the directory of recipes, worktrees and launchers, and BooSocket that of the {"cmd"} protocol.
+	Boo, BooSocket string
+	State          string // the directory of state.json
+	Data           string // the directory of files that can be made again
+	Log            string
 }
 
 // FindPaths reads the session's places from the environment.
@@ -85,12 +87,14 @@ func FindPaths() (Paths, error) {
 		data = state
 	}
 	return Paths{
-		Home:   home,
-		Config: cmp.Or(os.Getenv("ROOST_CONFIG"), xdg("XDG_CONFIG_HOME", ".config", "roost/config.conf")),
-		Socket: socketIn(run),
-		State:  absoluteEnv("ROOST_STATE_DIR", state),
-		Data:   data,
-		Log:    filepath.Join(logs, "roost.log"),
+		Home:      home,
+		Config:    cmp.Or(os.Getenv("ROOST_CONFIG"), xdg("XDG_CONFIG_HOME", ".config", "roost/config.conf")),
+		Socket:    socketIn(run, "roost.sock"),
+		Boo:       filepath.Join(home, ".boo"),
+		BooSocket: socketIn(filepath.Join(home, ".boo"), "boo.sock"),
+		State:     absoluteEnv("ROOST_STATE_DIR", state),
+		Data:      data,
+		Log:       filepath.Join(logs, "roost.log"),
 	}, nil
 }
 
@@ -104,14 +108,14 @@ func absoluteEnv(variable, fallback string) string {
 // maxSocketPath is what fits in a socket address on both Linux and macOS.
 const maxSocketPath = 103
 
-// socketIn names the socket of dir, in a short stand-in for dir if it must.
-func socketIn(dir string) string {
-	if path := filepath.Join(dir, "roost.sock"); len(path) <= maxSocketPath {
+// socketIn names a socket of dir, in a short stand-in for dir if it must.
+func socketIn(dir, name string) string {
+	if path := filepath.Join(dir, name); len(path) <= maxSocketPath {
 		return path
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(dir))
-	return fmt.Sprintf("/tmp/roost-%d-%016x/roost.sock", os.Getuid(), hash.Sum64())
+	return fmt.Sprintf("/tmp/roost-%d-%016x/%s", os.Getuid(), hash.Sum64(), name)
 }
 
 // MakePrivateDir creates dir for this user alone. It refuses one that somebody

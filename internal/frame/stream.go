@@ -74,7 +74,7 @@ type Area struct {
 	SidebarHidden bool `json:"sidebar_hidden,omitempty"`
 }
 
-// Show asks for frames of a tab, and gives it a size.
+// Show asks for frames of a tab, and gives it a size, unless that is 0 by 0.
 type Show struct {
 	Tab  wire.ID `json:"tab"`
 	Cols int     `json:"cols"`

@@ -2,6 +2,8 @@ package session
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,12 +16,23 @@ import (
 const keepTitle = `export ROOST_SHELL_FEATURES="$ROOST_SHELL_FEATURES,no-title"; `
 
 // tabCommand is the process that a new tab starts with.
-func (s *Session) tabCommand(id wire.ID, argv []string, cwd string) (shell.Command, error) {
+func (s *Session) tabCommand(at seat, p wire.TabOpenParams) (shell.Command, error) {
+	id, argv, cwd := at.tab, p.Argv, p.Cwd
 	if slices.ContainsFunc(argv, func(arg string) bool { return strings.ContainsRune(arg, 0) }) {
 		return shell.Command{}, errors.New("an argument cannot have a NUL byte")
 	}
 	launcher := s.launcher
-	launcher.Environ = s.withSSHAgent(launcher.Environ)
+	launcher.Environ, launcher.Added = s.withSSHAgent(launcher.Environ), map[string]string{}
+	for name, value := range p.Env {
+		if name == "" || strings.ContainsAny(name, "=\x00") || strings.ContainsRune(value, 0) {
+			return shell.Command{}, fmt.Errorf("%.80q cannot be the name of a variable, or its value has a NUL byte", name)
+		} else if !strings.HasPrefix(name, "BOO_") {
+			launcher.Added[name] = value
+		}
+	}
+	maps.Copy(launcher.Added, map[string]string{
+		"BOO_TERM": "1", "BOO_SOCK": s.paths.BooSocket, "BOO_TAB_ID": id.String(), "BOO_PANE_ID": at.pane.String(), "BOO_TOKEN": s.tokenOf(id),
+	})
 	command, err := launcher.Command(id.String(), argv, cwd)
 	held, isHeld := wire.HeldCommand(argv)
 	if err != nil || !isHeld {

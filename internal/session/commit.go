@@ -47,7 +47,7 @@ func (tx *tx) tab(id wire.ID) (*workspace.Tab, error) {
 }
 
 func (tx *tx) project(id wire.ID) (*workspace.Project, error) {
-	if project := tx.ws.Project(id); project != nil {
+	if project := tx.ws.Project(id); project != nil && !project.Drawer {
 		return project, nil
 	}
 	return nil, wire.Errorf(wire.NotFound, "there is no project %s", id)

@@ -15,6 +15,7 @@ const factsVersion = 1
 // sessionFacts is the record of the session's own journal.
 type sessionFacts struct {
 	Layout workspace.Layout `json:"layout"`
+	Secret string           `json:"secret"`
 	Theme  *vt.Palette      `json:"theme,omitempty"`
 }
 
@@ -25,7 +26,7 @@ func (s *Session) record(tabs []*workspace.Tab, layout bool) {
 		saveFacts(s.live[tab.ID].Journal(), tab)
 	}
 	if layout {
-		facts := sessionFacts{Layout: s.ws.Layout}
+		facts := sessionFacts{Layout: s.ws.Layout, Secret: s.secret}
 		if theme := s.theme.Load(); *theme != vt.DefaultPalette {
 			facts.Theme = theme
 		}

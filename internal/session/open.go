@@ -16,19 +16,32 @@ import (
 )
 
 const (
-	maxTabs = 1000
+	maxTabs         = 1000
+	maxCommandBytes = 64 << 10
 
 	// The size of a tab for which none is given, by the socket that it is opened on.
 	sessionCols, sessionRows = 120, 40
 	windowCols, windowRows   = 80, 24
 )
 
-// placement returns the project and pane that a new tab goes to. It runs in
-// the commit that adds the tab, since they may be gone by then.
-type placement func(*tx) (*workspace.Project, *workspace.Pane, error)
+// seat is the ids that a tab is about to have, which its environment names.
+type seat struct {
+	tab, pane wire.ID
+	// task is that of its project, if any.
+	task wire.ID
+}
+
+// destination is where a new tab goes.
+type destination struct {
+	// joins is set for a tab of the active pane of its project, and not of a new pane.
+	joins bool
+	// place returns the project and the pane. It runs in the commit that adds
+	// the tab, since they may be gone by then.
+	place func(*tx) (*workspace.Project, *workspace.Pane, error)
+}
 
 func (s *Session) openTab(c *call, p wire.TabOpenParams) (wire.TabResult, error) {
-	return s.open(c, p, func(tx *tx) (*workspace.Project, *workspace.Pane, error) {
+	return s.open(c, p, destination{joins: true, place: func(tx *tx) (*workspace.Project, *workspace.Pane, error) {
 		project, err := tx.projectForTab(p.ProjectID)
 		if project == nil && err == nil {
 			project, _ = tx.addProject("Default", firstDirectory(p.Cwd, tx.paths.Home))
@@ -36,7 +49,7 @@ func (s *Session) openTab(c *call, p wire.TabOpenParams) (wire.TabResult, error)
 			return nil, nil, err
 		}
 		return project, project.ActivePane(), nil
-	})
+	}})
 }
 
 // projectForTab takes 0 to mean the active project, or else the first, if any.
@@ -44,22 +57,19 @@ func (tx *tx) projectForTab(id wire.ID) (*workspace.Project, error) {
 	if id != 0 {
 		return tx.project(id)
 	}
-	if active := tx.ws.ProjectOf(tx.ws.Active); active != nil || len(tx.ws.Projects) == 0 {
+	listed := tx.ws.Listed()
+	if active := tx.ws.ProjectOf(tx.ws.Active); active != nil || len(listed) == 0 {
 		return active, nil
 	}
-	return tx.ws.Projects[0], nil
+	return listed[0], nil
 }
 
 // open starts the program outside the lock, and adds its tab only if that worked.
-func (s *Session) open(c *call, p wire.TabOpenParams, place placement) (result wire.TabResult, err error) {
-	cols, rows := cmp.Or(p.Cols, sessionCols), cmp.Or(p.Rows, sessionRows)
+func (s *Session) open(c *call, p wire.TabOpenParams, to destination) (result wire.TabResult, err error) {
 	if c.socket.profile != "" {
-		cols, rows = cmp.Or(p.Cols, windowCols), cmp.Or(p.Rows, windowRows)
+		p.Cols, p.Rows = cmp.Or(p.Cols, windowCols), cmp.Or(p.Rows, windowRows)
 	}
-	if err := cmp.Or(checkSize(cols, rows), checkLength("a title", p.Title)); err != nil {
-		return result, err
-	}
-	var id wire.ID
+	var at seat
 	var directories []string
 	err = s.commit(func(tx *tx) error {
 		project, err := tx.projectForTab(p.ProjectID)
@@ -72,15 +82,22 @@ func (s *Session) open(c *call, p wire.TabOpenParams, place placement) (result w
 		if directories = append(directories, p.Cwd); project != nil {
 			directories = append(directories, project.Cwd)
 		}
-		id = tx.ws.NewID()
+		if at.tab = tx.ws.NewID(); project != nil && to.joins {
+			at.pane = project.ActivePane().ID
+		} else {
+			at.pane = tx.ws.NewID()
+		}
+		if project != nil && (to.joins || p.ProjectID != 0) {
+			at.task = project.Task
+		}
 		return nil
 	})
 	if err != nil {
 		return result, err
 	}
+	p.Cwd = firstDirectory(append(directories, s.paths.Home)...)
 	s.reloadSettings()
-	cwd := firstDirectory(append(directories, s.paths.Home)...)
-	live, err := s.spawn(id, p.Argv, cwd, cols, rows, nil)
+	started, err := s.startTab(at, p)
 	if err != nil {
 		return result, err
 	}
@@ -88,31 +105,63 @@ func (s *Session) open(c *call, p wire.TabOpenParams, place placement) (result w
 		if err := tx.checkRoom(); err != nil {
 			return err
 		}
-		project, pane, err := place(tx)
+		project, pane, err := to.place(tx)
 		if err != nil {
 			return err
 		}
-		tab := &workspace.Tab{
-			ID: id, Title: cmp.Or(p.Title, workspace.TitleFor(cwd)), Cwd: cwd,
-			CreatedAt: tx.now, LastActive: tx.now, Agent: agent.NewRecord(),
+		if named := project.Pane(at.pane); named != nil {
+			pane = named // another may have become the active one meanwhile
+		} else if len(pane.Tabs) == 0 {
+			pane.ID = at.pane
 		}
-		tx.ws.AddTab(project, pane, tab)
-		tx.live[id], tx.arranged = live, true
-		tx.touch(tab)
-		if p.Activate == nil || *p.Activate {
-			tx.selectTab(c.window, id)
-		}
-		result.Tab = tx.describeTab(tab)
-		tx.emit(wire.TabOpened.Event(result))
-		live.Start()
+		result.Tab = tx.addTab(c, started, project, pane)
 		return nil
 	})
 	if err != nil {
-		s.release(id, live)
-		return result, err
+		s.release(at.tab, started.live)
 	}
-	go s.closeOnExit(id, live)
-	return result, nil
+	return result, err
+}
+
+// startedTab is a program whose tab is not yet in the workspace. It must be added or released.
+type startedTab struct {
+	seat
+	params wire.TabOpenParams
+	live   *liveTab
+}
+
+// startTab takes p.Cwd as it is, and ignores where p puts the tab.
+func (s *Session) startTab(at seat, p wire.TabOpenParams) (startedTab, error) {
+	p.Cols, p.Rows = cmp.Or(p.Cols, sessionCols), cmp.Or(p.Rows, sessionRows)
+	if err := cmp.Or(checkSize(p.Cols, p.Rows), checkLength("a title", p.Title)); err != nil {
+		return startedTab{}, err
+	} else if len(p.Command) > maxCommandBytes {
+		return startedTab{}, wire.Errorf(wire.TooLarge, "a command is at most 64 KiB")
+	}
+	live, err := s.spawn(at, p, nil)
+	return startedTab{at, p, live}, err
+}
+
+func (tx *tx) addTab(c *call, t startedTab, project *workspace.Project, pane *workspace.Pane) wire.Tab {
+	p, s := t.params, tx.Session
+	tab := &workspace.Tab{
+		ID: t.tab, Title: cmp.Or(p.Title, workspace.TitleFor(p.Cwd)), Cwd: p.Cwd, FirstCommand: p.Command,
+		CreatedAt: tx.now, LastActive: tx.now, Agent: agent.NewRecord(),
+	}
+	tx.ws.AddTab(project, pane, tab)
+	tx.live[tab.ID], tx.arranged = t.live, true
+	tx.touch(tab)
+	if p.Activate == nil || *p.Activate {
+		tx.selectTab(c.window, tab.ID)
+	}
+	described := tx.describeTab(tab)
+	tx.emit(wire.TabOpened.Event(wire.TabResult{Tab: described}))
+	t.live.Start()
+	go s.closeOnExit(tab.ID, t.live)
+	if p.Command != "" {
+		go s.typeFirstCommand(tab.ID, p.Command)
+	}
+	return described
 }
 
 func (tx *tx) checkRoom() error {
@@ -148,12 +197,13 @@ func (s *Session) terminalOptions(id wire.ID) terminal.Options {
 }
 
 // spawn starts a program on a new terminal, which is not yet being read.
-func (s *Session) spawn(id wire.ID, argv []string, cwd string, cols, rows int, export []byte) (*liveTab, error) {
-	command, err := s.tabCommand(id, argv, cwd)
+func (s *Session) spawn(at seat, p wire.TabOpenParams, export []byte) (*liveTab, error) {
+	id := at.tab
+	command, err := s.tabCommand(at, p)
 	if err != nil {
 		return nil, wire.Errorf(wire.InvalidParam, "%v", err)
 	}
-	term, slave, err := terminal.New(s.terminalOptions(id), cols, rows, export)
+	term, slave, err := terminal.New(s.terminalOptions(id), p.Cols, p.Rows, export)
 	if err != nil {
 		return nil, err
 	}
@@ -161,8 +211,8 @@ func (s *Session) spawn(id wire.ID, argv []string, cwd string, cols, rows int, e
 	master, journal := term.Descriptors()
 	s.keeper.Hold(heldMaster+id.String(), master)
 	s.keeper.Hold(heldJournal+id.String(), journal)
-	tab := &liveTab{Terminal: term}
-	if marksPrompts(argv, command) {
+	tab := &liveTab{Terminal: term, token: s.tokenOf(id)}
+	if marksPrompts(p.Argv, command) {
 		tab.shellStarted = time.Now()
 	}
 	if tab.program, err = s.keeper.Spawn(id.String(), keeper.Command(command), slave); err != nil {

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"roost/internal/agent"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
 
 // maxPanes keeps a project's tree shallow enough to draw and to store.
 const maxPanes = 64
+
+var errDrawer = wire.Errorf(wire.InvalidParam, "the orchestrator pane is not in a workspace; pass a workspace pane_id")
 
 func describePanes(project *workspace.Project) wire.PaneLayout {
 	return wire.PaneLayout{ProjectID: project.ID, Tree: project.Root, Zoomed: project.Zoomed}
@@ -26,6 +27,8 @@ func (tx *tx) paneOf(id wire.ID) (*workspace.Project, *workspace.Pane, error) {
 	project := tx.ws.ProjectOf(id)
 	if project == nil {
 		return nil, nil, noTab(id)
+	} else if project.Drawer {
+		return nil, nil, errDrawer
 	}
 	return project, project.PaneOf(id), nil
 }
@@ -59,8 +62,8 @@ func (s *Session) listPanes(_ *call, p wire.ProjectParams) (layout wire.PaneLayo
 }
 
 func (s *Session) splitPane(c *call, p wire.PaneSplitParams) (wire.TabResult, error) {
-	if err := agent.OneOf("side", p.Side, wire.Left, wire.Right, wire.Up, wire.Down); err != nil {
-		return wire.TabResult{}, wire.Errorf(wire.InvalidParam, "%v", err)
+	if err := checkSide(p.Side); err != nil {
+		return wire.TabResult{}, err
 	}
 	find := func(tx *tx) (*workspace.Project, *workspace.Pane, error) {
 		project, pane, err := tx.paneOf(p.TabID)
@@ -69,27 +72,35 @@ func (s *Session) splitPane(c *call, p wire.PaneSplitParams) (wire.TabResult, er
 		}
 		return project, pane, err
 	}
-	params := wire.TabOpenParams{Cwd: p.Cwd, Argv: p.Argv, Cols: p.Cols, Rows: p.Rows}
+	params := wire.TabOpenParams{Cwd: p.Cwd, Argv: p.Argv, Cols: p.Cols, Rows: p.Rows, Activate: p.Activate, Command: p.Command, Env: p.Env}
 	if p.Cwd == "" {
 		params.CwdFromTab = p.TabID
 	}
 	err := s.commit(func(tx *tx) error {
 		project, _, err := find(tx)
-		if err == nil {
-			params.ProjectID = project.ID
+		if err != nil {
+			return err
 		}
-		return err
+		params.ProjectID = project.ID
+		first, _, added, _ := workspace.Parts(p.Side.Direction(), 0.5, project.Root.Place(tx.area(), p.TabID).FrameOf(p.TabID).Area)
+		if !p.Side.Later() {
+			added = first
+		}
+		if tx.current.Load() != nil { // or its program would start at one size and be shown at another
+			params.Cols, params.Rows = cmp.Or(p.Cols, max(1, added.Dx())), cmp.Or(p.Rows, max(1, added.Dy()-1))
+		}
+		return nil
 	})
 	if err != nil {
 		return wire.TabResult{}, err
 	}
-	result, err := s.open(c, params, func(tx *tx) (*workspace.Project, *workspace.Pane, error) {
+	result, err := s.open(c, params, destination{place: func(tx *tx) (*workspace.Project, *workspace.Pane, error) {
 		project, pane, err := find(tx)
 		if err != nil {
 			return nil, nil, err
 		}
 		return project, tx.ws.Split(project, pane, p.Side.Direction(), p.Side.Later()), nil
-	})
+	}})
 	if err == nil {
 		_ = s.commitProject(params.ProjectID, func(tx *tx, project *workspace.Project) error { // unless it has closed already
 			tx.panesChanged(project)

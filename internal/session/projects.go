@@ -25,7 +25,7 @@ func (s *Session) describeProject(p *workspace.Project, position int) wire.Proje
 	ids := p.TabIDs()
 	project := wire.Project{
 		ID: p.ID, Name: p.Name, Cwd: p.Cwd, Position: position, CreatedAt: p.CreatedAt,
-		Tabs: make([]wire.Tab, len(ids)), SelectedTabID: p.Selected,
+		Tabs: make([]wire.Tab, len(ids)), SelectedTabID: p.Selected, GroupID: p.Group, TaskID: p.Task,
 	}
 	for i, id := range ids {
 		project.Tabs[i] = s.describeTabAt(s.ws.Tabs[id], p, i)
@@ -35,7 +35,7 @@ func (s *Session) describeProject(p *workspace.Project, position int) wire.Proje
 
 func (tx *tx) addProject(name, cwd string) (*workspace.Project, wire.Project) {
 	project := tx.ws.AddProject(name, cwd, tx.now)
-	described := tx.describeProject(project, len(tx.ws.Projects)-1)
+	described := tx.describeProject(project, len(tx.ws.Listed())-1)
 	tx.arranged = true
 	tx.emit(wire.ProjectCreated.Event(wire.ProjectResult{Project: described}))
 	return project, described
@@ -64,7 +64,7 @@ func (s *Session) ensureProject(_ *call, p wire.ProjectEnsureParams) (result wir
 	err = s.commit(func(tx *tx) error {
 		switch project := tx.ws.ProjectNamed(p.Name); {
 		case project != nil:
-			result.Project = tx.describeProject(project, slices.Index(tx.ws.Projects, project))
+			result.Project = tx.describeProject(project, slices.Index(tx.ws.Listed(), project))
 		case blank(p.Cwd):
 			return wire.Errorf(wire.InvalidParam, "there is no project %q, and creating one needs a cwd", p.Name)
 		default:

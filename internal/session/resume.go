@@ -89,6 +89,7 @@ func (s *Session) recoverLayout(held map[string]sys.FD) (err error) {
 	if err = loadFacts(s.layoutLog, &facts); err == nil {
 		err = facts.Layout.Check()
 	}
+	s.secret = cmp.Or(facts.Secret, s.secret)
 	if err != nil && !s.keeper.Greeting.Upgrade {
 		slog.Error("cannot recover the layout; using the saved one", "error", err)
 		s.ws, s.notice, err = s.store.LoadLayout()
@@ -161,7 +162,7 @@ func (s *Session) recoverTabs(held map[string]sys.FD, programs []*keeper.Program
 			if err != nil {
 				return fmt.Errorf("tab %s: %w", id, err)
 			}
-			s.ws.Tabs[id], s.live[id] = tab, &liveTab{Terminal: term, program: program}
+			s.ws.Tabs[id], s.live[id] = tab, &liveTab{Terminal: term, program: program, token: s.tokenOf(id)}
 		}
 	}
 	return nil

@@ -28,6 +28,7 @@ import (
 // Session is the daemon's state.
 type Session struct {
 	id        string
+	secret    string // from which tabs' tokens come; it lasts as long as their programs
 	startedAt time.Time
 	paths     config.Paths
 	testMode  bool
@@ -59,6 +60,7 @@ type Session struct {
 	events    eventLog
 	banners   bannerQueue
 	windows   []*window // in order of use, the latest last
+	guests    []*window
 	own       *socket
 	forWindow map[string]*socket // by path
 	notice    string             // for the next window
@@ -70,6 +72,7 @@ type Session struct {
 type liveTab struct {
 	*terminal.Terminal
 	program   *keeper.Program
+	token     string
 	watch     agentWatch
 	prompting promptSlot
 	// shellStarted is zero unless this session started a shell here that will mark its prompts.
@@ -84,7 +87,7 @@ func newSession() (*Session, error) {
 	var id [8]byte
 	_, _ = rand.Read(id[:])
 	s := &Session{
-		id: hex.EncodeToString(id[:]), startedAt: time.Now(), paths: paths,
+		id: hex.EncodeToString(id[:]), secret: rand.Text(), startedAt: time.Now(), paths: paths,
 		testMode: os.Getenv("ROOST_TEST_MODE") == "1", store: store.Store{Dir: paths.State},
 		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
 	}

@@ -198,6 +198,10 @@ func (s *Session) prepareTabs() {
 // restore gives each saved tab a fresh shell below its old screen, or opens a
 // first project in cwd.
 func (s *Session) restore(cwd string) error {
+	if drawer := s.ws.Drawer(); drawer != nil { // only a person starts the orchestrator
+		s.ws.RemoveTab(drawer.Selected)
+		s.ws.RemoveProject(drawer)
+	}
 	if len(s.ws.Projects) == 0 {
 		cwd = firstDirectory(cwd, s.paths.Home)
 		project := s.ws.AddProject(workspace.TitleFor(cwd), cwd, time.Now().Unix())
@@ -217,7 +221,8 @@ func (s *Session) restore(cwd string) error {
 			}
 			tab.Agent, tab.Notification = tab.Agent.Restored(), workspace.Notification{}
 			tab.Cwd = firstDirectory(tab.Cwd, project.Cwd, s.paths.Home)
-			if s.live[id], err = s.spawn(id, nil, tab.Cwd, sessionCols, sessionRows, export); err != nil {
+			at := seat{tab: id, pane: project.PaneOf(id).ID, task: project.Task}
+			if s.live[id], err = s.spawn(at, wire.TabOpenParams{Cwd: tab.Cwd, Cols: sessionCols, Rows: sessionRows}, export); err != nil {
 				return fmt.Errorf("restoring tab %s: %w", id, err)
 			}
 		}

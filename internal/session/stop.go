@@ -50,7 +50,7 @@ func (s *Session) stop(cause stopCause) {
 			}
 		}
 		s.events.end()
-		for _, w := range s.windows {
+		for _, w := range slices.Concat(s.windows, s.guests) {
 			w.out.send(frame.Message(frame.KindStopping, nil))
 		}
 		s.mu.Unlock()

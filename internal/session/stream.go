@@ -59,6 +59,15 @@ func (w *windowStream) handle(kind frame.Kind, body []byte) error {
 			return err
 		}
 		w.show(shows)
+	case frame.KindArea:
+		var area frame.Area
+		if err := json.Unmarshal(body, &area); err != nil {
+			return err
+		}
+		area.Cols, area.Rows = max(1, min(area.Cols, vt.MaxCols)), max(1, min(area.Rows, vt.MaxRows))
+		w.mu.Lock()
+		w.window.area = area
+		w.mu.Unlock()
 	case frame.KindFocus:
 		w.setFocus(slices.Equal(body, []byte{1}))
 	case frame.KindRequest:
@@ -120,7 +129,7 @@ func (w *windowStream) forTab(kind frame.Kind, body []byte) error {
 }
 
 func (w *windowStream) used() {
-	if w.current.Load() != w.window {
+	if w.current.Load() != w.window && !w.window.guest {
 		_ = w.commit(func(tx *tx) error {
 			tx.use(w.window)
 			return nil
@@ -175,7 +184,9 @@ func (w *windowStream) show(shows []frame.Show) {
 			w.views[show.Tab] = tab.Watch(w.window.out.send)
 			w.resumeOnShow(show.Tab)
 		}
-		show.Cols, show.Rows = max(1, min(show.Cols, vt.MaxCols)), max(1, min(show.Rows, vt.MaxRows))
+		if show.Cols != 0 || show.Rows != 0 {
+			show.Cols, show.Rows = max(1, min(show.Cols, vt.MaxCols)), max(1, min(show.Rows, vt.MaxRows))
+		}
 		w.views[show.Tab].Show(show)
 		w.first = cmp.Or(w.first, show.Tab)
 	}

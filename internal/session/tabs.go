@@ -21,7 +21,7 @@ func (s *Session) describeTab(tab *workspace.Tab) wire.Tab {
 func (s *Session) describeTabAt(tab *workspace.Tab, project *workspace.Project, position int) wire.Tab {
 	view := describeAgent(&tab.Agent)
 	return wire.Tab{
-		ID: tab.ID, ProjectID: project.ID, Title: tab.Title, Cwd: tab.Cwd, AgentView: view, AgentState: view.State,
+		ID: tab.ID, ProjectID: project.ID, PaneID: project.PaneOf(tab.ID).ID, Title: tab.Title, Cwd: tab.Cwd, AgentView: view, AgentState: view.State,
 		HasNotification: tab.Notification.Pending, IsActive: tab.ID == s.ws.Active, UserTitled: tab.UserTitled,
 		Position: position, CreatedAt: tab.CreatedAt, LastActive: tab.LastActive, DroppedReports: tab.Agent.Dropped,
 	}
@@ -30,8 +30,9 @@ func (s *Session) describeTabAt(tab *workspace.Tab, project *workspace.Project, 
 func (s *Session) listTabs(*call, wire.Empty) (wire.TabListResult, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	list := wire.TabListResult{Projects: make([]wire.Project, len(s.ws.Projects)), Revision: s.events.revision}
-	for i, project := range s.ws.Projects {
+	listed := s.ws.Listed()
+	list := wire.TabListResult{Projects: make([]wire.Project, len(listed)), Revision: s.events.revision}
+	for i, project := range listed {
 		list.Projects[i] = s.describeProject(project, i)
 	}
 	return list, nil

@@ -18,6 +18,8 @@ type window struct {
 	socketPath  string  // of its window socket
 	sshAuthSock string
 	selected    wire.ID
+	area        frame.Area
+	guest       bool
 	// focused stays false for a terminal that never reports focus.
 	focused bool
 	asked   frame.Calls // has a lock of its own
@@ -36,18 +38,14 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 				result.Notice = "roostctl will need --target session: " + err.Error()
 			}
 		}
-		w := &window{socket: c.socket, socketPath: p.Socket, sshAuthSock: p.SSHAuthSock, selected: s.ws.Active}
+		w := &window{socket: c.socket, socketPath: p.Socket, sshAuthSock: p.SSHAuthSock, selected: s.ws.Active, guest: p.Guest}
 		if w.out, err = stream(c, result, func(_ *outbox, input io.Reader) { s.serveWindow(w, input) }); err != nil {
 			return err
 		}
-		s.notice = ""
-		if s.ws.Tabs[p.TabID] != nil {
-			w.selected = p.TabID
-		}
-		// A window that has only reconnected does not take over from the one in use.
-		s.windows = slices.Insert(s.windows, 0, w)
-		if len(s.windows) == 1 || w.selected == s.ws.Active {
-			tx.use(w)
+		if w.guest {
+			s.guests = append(s.guests, w)
+		} else {
+			tx.addWindow(w, p.TabID)
 		}
 		w.out.send(frame.JSON(frame.KindUpdate, frame.Update{
 			Layout: &s.ws.Layout, Tabs: slices.Collect(maps.Values(s.ws.Tabs)), Board: &s.board, Selected: w.selected,
@@ -55,6 +53,17 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 		return nil
 	})
 	return result, err
+}
+
+func (tx *tx) addWindow(w *window, shown wire.ID) {
+	if tx.notice = ""; tx.ws.Tabs[shown] != nil {
+		w.selected = shown
+	}
+	// A window that has only reconnected does not take over from the one in use.
+	tx.windows = slices.Insert(tx.windows, 0, w)
+	if len(tx.windows) == 1 || w.selected == tx.ws.Active {
+		tx.use(w)
+	}
 }
 
 // use makes w the window used last, whose selection is the workspace's.
@@ -69,7 +78,13 @@ func (tx *tx) use(w *window) {
 
 // selectTab selects a tab in a window or, given none, in the one used last.
 func (tx *tx) selectTab(w *window, id wire.ID) {
-	if w = cmp.Or(w, tx.current.Load()); w != nil {
+	if project := tx.ws.ProjectOf(id); project != nil && project.Drawer {
+		return
+	}
+	if w == nil || w.guest {
+		w = tx.current.Load()
+	}
+	if w != nil {
 		tx.arranged = tx.arranged || w.selected != id
 		w.selected = id
 		tx.use(w)
@@ -86,7 +101,7 @@ func (s *Session) inFront(id wire.ID) bool {
 }
 
 func (s *Session) updateWindows(tx *tx) {
-	if len(s.windows) == 0 {
+	if len(s.windows)+len(s.guests) == 0 {
 		return
 	}
 	update := frame.Update{Tabs: tx.touched}
@@ -105,9 +120,19 @@ func (s *Session) updateWindows(tx *tx) {
 		update.Selected = w.selected
 		w.out.send(frame.JSON(frame.KindUpdate, update))
 	}
+	for _, w := range s.guests {
+		update.Selected, update.Events = s.ws.Active, nil
+		w.out.send(frame.JSON(frame.KindUpdate, update))
+	}
 }
 
 func (s *Session) detach(w *window) {
+	if w.guest {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.guests = slices.DeleteFunc(s.guests, func(other *window) bool { return other == w })
+		return
+	}
 	_ = s.commit(func(tx *tx) error {
 		if s.upgrading {
 			return nil // it will be back

@@ -22,6 +22,8 @@ const fallbackShell = "/bin/sh"
 type Launcher struct {
 	// Environ is the session's own environment.
 	Environ []string
+	// Added goes over that, and may have a caller's whole environment: its markers are dropped too.
+	Added map[string]string
 	// Resources is what Install returned. Without it shells start plain.
 	Resources string
 	Socket    string

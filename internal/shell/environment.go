@@ -38,6 +38,7 @@ func (e environment) list() []string {
 
 func (l *Launcher) tabEnvironment(tabID string) environment {
 	env := parseEnvironment(l.Environ)
+	maps.Copy(env, l.Added)
 	env.dropMarkers()
 	maps.Copy(env, environment{
 		"TERM":                    "xterm-256color",

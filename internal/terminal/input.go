@@ -68,3 +68,13 @@ func (t *Terminal) LastInput() time.Time {
 	defer t.mu.Unlock()
 	return t.lastInput
 }
+
+// LastKey is when a person last typed in the tab, through a window.
+func (t *Terminal) LastKey() time.Time {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.lastKey
+}
+
+// ReadsLines reports whether no line editor has the terminal. It is for the function given to [Terminal.Respond].
+func (t *Terminal) ReadsLines() bool { return t.master.ReadsLines() }

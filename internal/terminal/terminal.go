@@ -77,6 +77,7 @@ type Terminal struct {
 	views             []*View
 	scratch           []byte
 	lastInput         time.Time
+	lastKey           time.Time
 	exported, busy    bool
 	settle, frameOver *time.Timer
 	openFrame         uint64
@@ -226,7 +227,7 @@ func (t *Terminal) Resize(cols, rows int) error {
 }
 
 func (t *Terminal) resize(cols, rows int) {
-	if oldCols, oldRows := t.vt.Size(); cols == oldCols && rows == oldRows {
+	if oldCols, oldRows := t.vt.Size(); cols == oldCols && rows == oldRows || cols == 0 { // a view that only watches has no size
 		return
 	}
 	t.vt.Resize(cols, rows)

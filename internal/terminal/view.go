@@ -67,9 +67,14 @@ func (v *View) Close() {
 	_ = v.t.use(func() {
 		t := v.t
 		v.stale, t.views = false, slices.DeleteFunc(t.views, func(other *View) bool { return other == v })
-		if cols, rows := t.vt.Size(); len(t.views) > 0 && cols == v.show.Cols && rows == v.show.Rows {
-			last := t.views[len(t.views)-1].show
-			t.resize(last.Cols, last.Rows)
+		if cols, rows := t.vt.Size(); cols != v.show.Cols || rows != v.show.Rows {
+			return
+		}
+		for _, other := range slices.Backward(t.views) {
+			if other.show.Cols != 0 {
+				t.resize(other.show.Cols, other.show.Rows)
+				return
+			}
 		}
 	})
 }
@@ -109,6 +114,7 @@ func (v *View) typed(claims bool, encode func(*vt.Terminal, []byte) []byte) (err
 		if claims {
 			t.resize(v.show.Cols, v.show.Rows)
 			t.lastInput = time.Now()
+			t.lastKey = t.lastInput
 			t.waiter.Typed()
 		}
 		v.credit = time.Time{}

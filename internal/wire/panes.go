@@ -1,6 +1,10 @@
 package wire
 
-import "roost/internal/workspace"
+import (
+	"image"
+
+	"roost/internal/workspace"
+)
 
 // The ops on a project's splits. A pane is named by any of its tabs.
 var (
@@ -11,6 +15,8 @@ var (
 	PaneZoom     = Op[PaneZoomParams, Empty]{"pane.zoom"}
 	PaneSetRatio = Op[PaneRatioParams, Empty]{"pane.set_ratio"}
 	PaneEqualize = Op[ProjectParams, Empty]{"pane.equalize"}
+	PaneGet      = Op[PaneParams, Pane]{"pane.get"}
+	PaneFrames   = Op[ProjectParams, Frames]{"pane.frames"}
 	// PaneNeighbor returns the tab that shows in the pane on one side, or 0 if there is none.
 	PaneNeighbor = Op[PaneSideParams, TabParams]{"pane.neighbor"}
 	// PaneResize moves the nearest divider that runs across that way.
@@ -42,6 +48,18 @@ func (s Side) Direction() workspace.Direction {
 		return workspace.Horizontal
 	}
 	return workspace.Vertical
+}
+
+// Step is one cell towards the side.
+func (s Side) Step() image.Point {
+	step := image.Pt(0, -1)
+	if s.Direction() == workspace.Horizontal {
+		step = image.Pt(-1, 0)
+	}
+	if s.Later() {
+		return step.Mul(-1)
+	}
+	return step
 }
 
 // Later reports whether the side is that of a split's second part.
@@ -86,4 +104,43 @@ type PaneResizeParams struct {
 	PaneSideParams
 	// Cells is 2 if absent.
 	Cells int `json:"cells,omitempty"`
+}
+
+type PaneParams struct {
+	// PaneID is 0 for the active pane.
+	PaneID ID `json:"pane_id,omitempty"`
+}
+
+type Pane struct {
+	ID        ID `json:"id"`
+	ProjectID ID `json:"project_id"`
+	// TabID is the tab that shows.
+	TabID  ID   `json:"tab_id"`
+	TabIDs []ID `json:"tab_ids"`
+	// InFront says that its project is the active one, and Alone that this has no other pane.
+	InFront bool `json:"in_front"`
+	Alone   bool `json:"alone"`
+	// Drawer says that it is the orchestrator's.
+	Drawer bool `json:"drawer,omitempty"`
+}
+
+// Frames are the panes that show, as the window used last would lay them out.
+type Frames struct {
+	Container Rect        `json:"container"`
+	Frames    []PaneFrame `json:"frames"`
+}
+
+type PaneFrame struct {
+	PaneID ID   `json:"pane_id"`
+	Frame  Rect `json:"frame"`
+	// Terminal is the frame less its bar of tabs.
+	Terminal Rect `json:"terminal"`
+}
+
+// Rect is in cells, from the top left.
+type Rect struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
 }

@@ -73,6 +73,9 @@ type AttachParams struct {
 	Profile string `json:"profile,omitempty"`
 	// SSHAuthSock is the agent that tabs should use while this window is in use.
 	SSHAuthSock string `json:"ssh_auth_sock,omitempty"`
+	// Guest is for a viewer, such as a browser, that shows tabs and types in them
+	// but is never the window used last, and gets no request or banner.
+	Guest bool `json:"guest,omitempty"`
 	// TabID is the tab that a window which has reconnected was showing.
 	TabID ID `json:"tab_id,omitempty"`
 }

@@ -15,6 +15,7 @@ type Empty struct{}
 type Tab struct {
 	ID        ID     `json:"id"`
 	ProjectID ID     `json:"project_id"`
+	PaneID    ID     `json:"pane_id"`
 	Title     string `json:"title"`
 	Cwd       string `json:"cwd"`
 	AgentView
@@ -53,6 +54,9 @@ type Project struct {
 	Tabs      []Tab  `json:"tabs"`
 	// SelectedTabID is the tab that shows when a window turns to the project.
 	SelectedTabID ID `json:"selected_tab_id"`
+	// GroupID is absent for the first group.
+	GroupID ID `json:"group_id,omitempty"`
+	TaskID  ID `json:"task_id,omitempty"`
 }
 
 type TabListResult struct {

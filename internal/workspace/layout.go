@@ -40,6 +40,16 @@ func (p *Project) PaneOf(tab ID) *Pane {
 	return nil
 }
 
+// Pane returns the project's pane with that id, or nil.
+func (p *Project) Pane(id ID) *Pane {
+	for pane := range p.Root.Panes() {
+		if pane.ID == id {
+			return pane
+		}
+	}
+	return nil
+}
+
 // ActivePane is the pane of the selected tab, or the only one if there is no tab.
 func (p *Project) ActivePane() *Pane {
 	if pane := p.PaneOf(p.Selected); pane != nil {
@@ -63,7 +73,7 @@ func (l *Layout) Project(id ID) *Project {
 
 // ProjectNamed returns the first project with exactly that name, or nil.
 func (l *Layout) ProjectNamed(name string) *Project {
-	return l.find(func(p *Project) bool { return p.Name == name })
+	return l.find(func(p *Project) bool { return p.Name == name && !p.Drawer })
 }
 
 // ProjectOf returns the project that has the tab, or nil.
@@ -78,11 +88,27 @@ func (l *Layout) find(match func(*Project) bool) *Project {
 	return nil
 }
 
-// ProjectIDs lists the projects in order.
+// Drawer returns the orchestrator's project, or nil.
+func (l *Layout) Drawer() *Project { return l.find(func(p *Project) bool { return p.Drawer }) }
+
+// Listed returns the projects, less the drawer.
+func (l *Layout) Listed() []*Project {
+	return slices.DeleteFunc(slices.Clone(l.Projects), func(p *Project) bool { return p.Drawer })
+}
+
+// ActiveGroup is the group of the active project.
+func (l *Layout) ActiveGroup() ID {
+	if p := l.ProjectOf(l.Active); p != nil {
+		return p.Group
+	}
+	return 0
+}
+
+// ProjectIDs lists the projects in order, less the drawer.
 func (l *Layout) ProjectIDs() []ID {
-	ids := make([]ID, len(l.Projects))
-	for i, p := range l.Projects {
-		ids[i] = p.ID
+	ids := []ID{}
+	for _, p := range l.Listed() {
+		ids = append(ids, p.ID)
 	}
 	return ids
 }

@@ -23,6 +23,8 @@ type Tab struct {
 	LastActive   int64        `json:"last_active"`
 	Agent        agent.Record `json:"agent"`
 	Notification Notification `json:"notification"`
+	// FirstCommand is what the tab's shell was given to run as it opened.
+	FirstCommand string `json:"first_command,omitempty"`
 }
 
 // Notification is the last one that a tab raised.
@@ -59,14 +61,14 @@ func (w *Workspace) NewID() ID {
 	return w.LastID
 }
 
-// AddProject adds a project with one empty pane.
+// AddProject adds a project with one empty pane to the active group.
 func (w *Workspace) AddProject(name, cwd string, now int64) *Project {
 	for n := len(w.Projects) + 1; name == ""; n++ {
 		if candidate := fmt.Sprint("Untitled ", n); w.ProjectNamed(candidate) == nil {
 			name = candidate
 		}
 	}
-	p := &Project{ID: w.NewID(), Name: name, Cwd: cwd, CreatedAt: now}
+	p := &Project{ID: w.NewID(), Name: name, Cwd: cwd, CreatedAt: now, Group: w.ActiveGroup()}
 	p.Root = &Node{Pane: &Pane{ID: w.NewID()}}
 	w.Projects = append(w.Projects, p)
 	return p
@@ -134,17 +136,20 @@ func (w *Workspace) RemoveTab(tab ID) (successor ID) {
 	return successor
 }
 
-// nearestSelection is the tab of the nearest project above that has one, else below.
-func (w *Workspace) nearestSelection(p *Project) ID {
+// nearestSelection is the tab of the nearest project above that has one, else
+// below, and of the same group if it can be.
+func (w *Workspace) nearestSelection(p *Project) (nearest ID) {
 	i := slices.Index(w.Projects, p)
 	candidates := slices.Clone(w.Projects)
 	slices.Reverse(candidates[:i])
 	for _, other := range candidates {
-		if other.Selected != 0 {
+		if other.Selected != 0 && !other.Drawer && other.Group == p.Group {
 			return other.Selected
+		} else if !other.Drawer {
+			nearest = cmp.Or(nearest, other.Selected)
 		}
 	}
-	return 0
+	return nearest
 }
 
 // ReorderProjects puts the listed projects first; the rest keep their order.
