@@ -45,7 +45,7 @@ func oscEvent(body string) Event {
 		return colorReply(body)
 	}
 	id, _, _ := strings.Cut(report, ";")
-	if tab, err := workspace.ParseID(id); err == nil {
+	if tab, err := workspace.ParseRef(id); err == nil {
 		return BannerClicked(tab)
 	}
 	return nil

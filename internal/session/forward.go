@@ -1,8 +1,10 @@
 package session
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,18 +26,56 @@ func forward[P, R any](op wire.Op[P, R]) {
 	}}
 }
 
+// takesRefs has the ops that a window performs on a host, and for each a test
+// of whether its parameters name one.
+var takesRefs = map[string]func(json.RawMessage) bool{}
+
+func init() {
+	forwardRefs(wire.TabFocus)
+	forwardRefs(wire.TabDump)
+	forwardRefs(wire.TabDumpResolved)
+	forwardRefs(wire.TabCapturePTYInput)
+	forwardRefs(wire.TabSendFile)
+	forwardRefs(wire.TabReorder)
+	forwardRefs(wire.ProjectReorder)
+}
+
+func forwardRefs[P, R any](op wire.Op[P, R]) {
+	takesRefs[op.Name] = func(raw json.RawMessage) bool {
+		params, err := op.DecodeParams(raw)
+		return err == nil && refuseRefs(params) != nil
+	}
+}
+
+// isForHost reports whether a request, made of a window, names a host's tab or project.
+func (s *Session) isForHost(c *call, request wire.Request) bool {
+	namesHost := takesRefs[request.Op]
+	return namesHost != nil && bytes.Contains(request.Params, []byte(`"h`)) && c.window == nil &&
+		(c.socket.profile != "" || s.settings.Load().InProcess) && namesHost(request.Params)
+}
+
+func refuseRefs[P any](params P) (err error) {
+	wire.EachID(&params, func(id *wire.ID) {
+		if id.Host() != 0 {
+			err = wire.Errorf(wire.InvalidParam, "%s is on a host, and here only a bare id will do", *id)
+		}
+	})
+	return err
+}
+
 // askWindow asks the window used last; on a window socket, of those that have it.
 func (s *Session) askWindow(c *call, op string, params json.RawMessage) (json.RawMessage, error) {
 	var w *window
 	s.mu.Lock()
 	for _, candidate := range slices.Backward(s.windows) {
-		if c.socket.profile == "" || candidate.socketPath == c.socket.path {
+		// One with no socket is on another machine, and serves nothing.
+		if c.socket.profile == "" && candidate.socketPath != "" || candidate.socketPath == c.socket.path {
 			w = candidate
 			break
 		}
 	}
 	s.mu.Unlock()
-	if w == nil && op == wire.AgentSetHooks.Name {
+	if w == nil && (op == wire.AgentSetHooks.Name || strings.HasPrefix(op, "host.")) {
 		return nil, wire.Errorf(wire.UnknownOp, "only a window serves %s, and none is open", op)
 	} else if w == nil {
 		return nil, errNoWindow
