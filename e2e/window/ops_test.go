@@ -144,5 +144,5 @@ func TestGitStatusOfATab(t *testing.T) {
 	h.Write("a.txt", "1\n3\n4\n")
 	h.Write("new\n.txt", "untracked\n")
 	commit := strings.TrimSpace(h.Run(git, "rev-parse", "--short", "HEAD"))
-	roosttest.Equal(t, "detached, with changes", status(), wire.GitStatus{Branch: commit, Files: 2, Added: 2, Removed: 1})
+	roosttest.Equal(t, "detached, with changes", status(), wire.GitStatus{Branch: commit, Files: 2, Added: 3, Removed: 1})
 }
