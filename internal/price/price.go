@@ -12,8 +12,10 @@ import (
 	"roost/internal/config"
 )
 
+// Text is the built-in table, in the format of a user's own.
+//
 //go:embed prices.conf
-var builtIn string
+var Text string
 
 // Rates are dollars for a million tokens.
 type Rates struct {
@@ -47,7 +49,7 @@ type Table struct {
 // BuiltIn returns the table without a user's changes.
 func BuiltIn() *Table {
 	t := &Table{models: map[string]Model{}, aliases: map[string]string{}}
-	if err := t.parse("prices.conf", strings.Split(builtIn, "\n")); err != nil {
+	if err := t.parse("prices.conf", strings.Split(Text, "\n")); err != nil {
 		panic(err)
 	}
 	return t
