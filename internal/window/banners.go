@@ -1,7 +1,6 @@
 package window
 
 import (
-	"encoding/json"
 	"strings"
 
 	"roost/internal/banner"
@@ -16,14 +15,10 @@ type banners struct {
 	shown   map[wire.ID]bool
 }
 
-func (w *Window) applyBanner(body []byte) error {
-	var b frame.Banner
-	if err := json.Unmarshal(body, &b); err != nil {
-		return err
-	}
+func (w *Window) applyBanner(b frame.Banner) {
 	if b.Elsewhere {
 		w.withdrawBanner(b.Tab)
-		return nil
+		return
 	}
 	if w.banners.desktop == nil {
 		w.banners = banners{shown: map[wire.ID]bool{}, desktop: banner.NewDesktop(banner.Options{
@@ -43,7 +38,6 @@ func (w *Window) applyBanner(body []byte) error {
 	}
 	w.banners.shown[b.Tab] = true
 	w.banners.desktop.Show(banner.Banner{Tab: b.Tab, Title: vt.Printable(b.Title), Body: strings.Join(lines, "\n")})
-	return nil
 }
 
 func (w *Window) followBanner(tab wire.ID) {

@@ -43,7 +43,7 @@ func (w *Window) paint() {
 	if w.stale {
 		w.arrange()
 		// A tab's first frame is a moment away, and a blank in its place would flicker.
-		if v := w.activeView(); v != nil && v.Lines == nil && w.link.socket != nil && !w.overdue(v) {
+		if v := w.activeView(); v != nil && v.Lines == nil && v.link.socket != nil && !w.overdue(v) {
 			return
 		}
 		w.compose()
@@ -121,6 +121,7 @@ func (w *Window) compose() {
 		w.onPress(p.view.area, func(m vt.Mouse) { w.pressInView(p.view, m) })
 	}
 	w.drawDividers()
+	w.drawHostState()
 	if len(w.panes) == 0 {
 		area, hint := w.mainArea(), "No tab is open. "+w.keys.describe("new_tab")+" opens one."
 		w.print(area.Min.X+max(0, area.Dx()-vt.TextWidth(hint))/2, area.Dy()/2, area.Max.X, hint, vt.NewStyle(w.theme.Muted, 0, 0))

@@ -20,7 +20,7 @@ func (w *Window) openCommands() {
 		rows[i].hint = w.keys.describe(a.id)
 	}
 	// The row for this very frame goes last, where Enter does not land on it.
-	w.openPalette(&paletteFrame{name: "commands", title: "Commands", rows: append(rows[1:], rows[0])})
+	w.openPalette(&paletteFrame{name: "commands", title: "Commands", rows: slices.Concat(rows[1:], w.hostCommands(), rows[:1])})
 }
 
 // openChoice offers the values of a setting, and tries each as it is highlighted.
@@ -73,17 +73,22 @@ func (w *Window) openNotifications() {
 
 // openAgents lists agents, those that need a person most first.
 func (w *Window) openAgents() {
-	metrics, asked := map[string]string{}, map[string]bool{} // by directory
+	type directory struct {
+		host int
+		path string
+	}
+	metrics, asked := map[directory]string{}, map[directory]bool{}
 	f := &paletteFrame{name: "agents", title: "Agents"}
 	f.rebuild = func() (rows []paletteRow) {
 		tabs := slices.DeleteFunc(w.allTabs(), func(tab *workspace.Tab) bool { return !isAgent(tab) })
 		slices.SortStableFunc(tabs, func(a, b *workspace.Tab) int { return b.Agent.Effective().Rank() - a.Agent.Effective().Rank() })
 		for _, tab := range tabs {
-			rows = append(rows, w.agentRow(tab, metrics[tab.Cwd]))
-			if !asked[tab.Cwd] {
-				asked[tab.Cwd] = true
+			dir := directory{tab.ID.Host(), tab.Cwd}
+			rows = append(rows, w.agentRow(tab, metrics[dir]))
+			if !asked[dir] {
+				asked[dir] = true
 				later(w, wire.TabGit, wire.TabGitParams{TabID: tab.ID, Changes: true}, func(status wire.GitStatus) {
-					metrics[tab.Cwd], w.stale = describeChanges(status), true
+					metrics[dir], w.stale = describeChanges(status), true
 					f.setRows(f.rebuild())
 				})
 			}
@@ -117,7 +122,11 @@ func (w *Window) openLauncher() {
 	for i, command := range w.settings.Commands {
 		rows = append(rows, newRow(fmt.Sprint("launch:", i), command.Label, command.Run, func() {
 			params := w.here()
-			params.Title, params.Argv = command.Title, slices.Concat([]string{"env"}, command.Env, []string{config.Shell(), "-lc", command.Run})
+			shell := []string{config.Shell(), "-lc"}
+			if w.front != w.local {
+				shell = []string{"sh", "-c", `exec "${SHELL:-sh}" -lc "$0"`}
+			}
+			params.Title, params.Argv = command.Title, slices.Concat([]string{"env"}, command.Env, shell, []string{command.Run})
 			if command.Hold {
 				params.Argv = wire.Held(params.Argv)
 			}

@@ -27,7 +27,7 @@ func (w *Window) handleInput(event host.Event) {
 		w.focused = bool(e)
 		if w.sendFocus(); w.focused {
 			w.shareTheme() // another window may have shared its own since
-			w.stale = true
+			w.touch()
 		}
 	case host.Synchronizes:
 		w.host.Synchronizes = true
@@ -40,12 +40,15 @@ func (w *Window) handleInput(event host.Event) {
 	}
 }
 
+// sendFocus lets only the session in front think that a person is looking.
 func (w *Window) sendFocus() {
-	var focused byte
-	if w.focused {
-		focused = 1
+	for _, l := range w.links {
+		var focused byte
+		if w.focused && l == w.front {
+			focused = 1
+		}
+		l.send(frame.Message(frame.KindFocus, []byte{focused}))
 	}
-	w.send(frame.Message(frame.KindFocus, []byte{focused}))
 }
 
 // keyboard is what earlier keys have left behind.
@@ -107,7 +110,9 @@ func (w *Window) handleKey(k vt.Key) {
 // touch makes this the window used last, as input to a tab does by itself.
 func (w *Window) touch() {
 	w.stale = true
-	w.send(frame.Message(frame.KindUsed, nil))
+	if w.local.send(frame.Message(frame.KindUsed, nil)); w.front != w.local {
+		w.front.send(frame.Message(frame.KindUsed, nil))
+	}
 }
 
 func (w *Window) perform(a *action) {
@@ -122,8 +127,8 @@ func (w *Window) sendKey(k vt.Key) {
 	if v == nil {
 		return
 	}
-	w.scratch = frame.End(frame.AppendKey(frame.BeginFor(w.scratch, frame.KindKey, v.tab), k))
-	w.sendInput(w.scratch)
+	w.scratch = frame.End(frame.AppendKey(frame.BeginFor(w.scratch, frame.KindKey, v.tab.Bare()), k))
+	w.sendInput(v.link, w.scratch)
 	w.keysDown = slices.DeleteFunc(w.keysDown, func(code rune) bool { return code == k.Code })
 	if k.Action != vt.Release && v.Keyboard&vt.KeyboardEvents != 0 {
 		w.keysDown = append(w.keysDown[max(0, len(w.keysDown)-16):], k.Code)
@@ -156,8 +161,12 @@ func (w *Window) paste(text string) {
 	if w.overlay != nil {
 		w.stale = true
 		w.overlay.paste(w, text)
-	} else if v := w.inputView(); v != nil && text != "" {
-		w.sendInput(frame.End(append(frame.BeginFor(nil, frame.KindPaste, v.tab), text...)))
-		w.typedIn(v)
+	} else if v := w.inputView(); v != nil && text != "" && !w.offerUpload(v, text) {
+		w.pasteIn(v, text)
 	}
+}
+
+func (w *Window) pasteIn(v *view, text string) {
+	w.sendInput(v.link, frame.End(append(frame.BeginFor(nil, frame.KindPaste, v.tab.Bare()), text...)))
+	w.typedIn(v)
 }

@@ -13,6 +13,7 @@ import (
 
 	"roost/internal/frame"
 	"roost/internal/launch"
+	"roost/internal/remote"
 	"roost/internal/sys"
 	"roost/internal/wire"
 )
@@ -23,13 +24,23 @@ const (
 	maxUnsentBytes = 1 << 20
 )
 
-// link is the window's stream to the session.
+// link is the window's stream to one session: this machine's, or a host's.
 type link struct {
-	socket *sys.Socket // nil while reconnecting
-	calls  *frame.Calls
-	// unsent is input typed while the session was away.
+	number int    // of the host, which is 0 for this machine
+	label  string // of the host, which is empty for this machine
+	model
+	stream // zero while there is none
+	// unsent is input typed while this machine's session was away.
 	unsent      [][]byte
 	unsentBytes int
+}
+
+type stream struct {
+	socket *sys.Socket
+	calls  *frame.Calls
+	// shown and area are what the session was last told.
+	shown []frame.Show
+	area  frame.Area
 }
 
 // attachment is a stream that has just been opened.
@@ -69,8 +80,7 @@ func (w *Window) attach(client *wire.Client, selected wire.ID) (a attachment, er
 }
 
 func (w *Window) attached(a attachment) {
-	w.link.socket, w.link.calls = a.socket, &frame.Calls{}
-	w.shown, w.stale = nil, true
+	w.local.stream, w.stale = stream{socket: a.socket, calls: &frame.Calls{}}, true
 	w.retract(noticeLink)
 	if a.Notice != "" {
 		w.warn(noticeSession, a.Notice)
@@ -80,10 +90,17 @@ func (w *Window) attached(a attachment) {
 	}
 }
 
-// follow reads the session, and the next one after a crash or an upgrade.
+func (l *link) detached() {
+	if l.socket != nil {
+		l.calls.Abandon()
+		l.stream = stream{}
+	}
+}
+
+// follow reads this machine's session, and the next one after a crash or an upgrade.
 func (w *Window) follow(a attachment) {
 	for {
-		err := w.readStream(frame.NewReader(a.input))
+		err := w.readStream(w.local, a)
 		a.socket.Close()
 		if err == nil {
 			w.end("The session has stopped.", nil)
@@ -91,8 +108,8 @@ func (w *Window) follow(a attachment) {
 		}
 		var selected wire.ID
 		w.update(func() {
-			w.link.calls.Abandon()
-			w.link.socket, selected = nil, w.selected
+			w.local.detached()
+			selected = w.local.selected
 			w.warn(noticeLink, "Reconnecting to the session…")
 		})
 		var client *wire.Client
@@ -115,18 +132,19 @@ func (w *Window) follow(a attachment) {
 var errBadMessage = errors.New("the session sent something that this window cannot read")
 
 // readStream returns nil if the session said that it was stopping.
-func (w *Window) readStream(messages *frame.Reader) error {
+func (w *Window) readStream(l *link, a attachment) error {
 	const mostUnpainted = 64
+	messages := frame.NewReader(a.input)
 	for first, unpainted := true, 0; ; first = false {
 		kind, body, err := messages.Next()
 		if err != nil || kind == frame.KindStopping {
 			return err
 		}
 		w.mu.Lock()
-		if err = w.handleMessage(kind, body); first && err == nil {
-			w.resumeInput()
+		if err = w.handleMessage(l, kind, body); first && err == nil {
+			w.greet(l)
 		}
-		if unpainted++; !messages.More() || unpainted == mostUnpainted {
+		if unpainted++; err == nil && (!messages.More() || unpainted == mostUnpainted) {
 			w.paint()
 			unpainted = 0
 		}
@@ -137,13 +155,13 @@ func (w *Window) readStream(messages *frame.Reader) error {
 	}
 }
 
-// resumeInput follows the first update of a stream.
-func (w *Window) resumeInput() {
+// greet follows the first update of a stream.
+func (w *Window) greet(l *link) {
 	w.arrange()
-	unsent := w.link.unsent
-	w.link.unsent, w.link.unsentBytes = nil, 0
+	unsent := l.unsent
+	l.unsent, l.unsentBytes = nil, 0
 	for _, message := range unsent {
-		w.sendInput(message)
+		w.sendInput(l, message)
 	}
 	if w.focused {
 		w.sendFocus()
@@ -155,22 +173,22 @@ func (w *Window) resumeInput() {
 	w.welcomed.Do(func() { w.spawn(w.welcome) })
 }
 
-func (w *Window) handleMessage(kind frame.Kind, body []byte) error {
+func (w *Window) handleMessage(l *link, kind frame.Kind, body []byte) error {
 	switch kind {
 	case frame.KindFrame:
-		return w.applyFrame(body)
+		return w.applyFrame(l, body)
 	case frame.KindUpdate:
 		var update frame.Update
-		if err := json.Unmarshal(body, &update); err != nil {
+		if err := l.decode(body, &update); err != nil {
 			return err
 		}
-		return w.applyUpdate(update)
+		return w.applyUpdate(l, update)
 	case frame.KindResponse:
 		var response wire.Response
-		if err := json.Unmarshal(body, &response); err != nil {
+		if err := l.decode(body, &response); err != nil {
 			return err
 		}
-		w.link.calls.Deliver(response)
+		l.calls.Deliver(response)
 	case frame.KindRequest:
 		request, err := wire.ParseRequest(body)
 		if err != nil {
@@ -178,78 +196,42 @@ func (w *Window) handleMessage(kind frame.Kind, body []byte) error {
 		}
 		w.spawn(func() { w.serve(request) })
 	case frame.KindBanner:
-		return w.applyBanner(body)
+		var b frame.Banner
+		if err := l.decode(body, &b); err != nil {
+			return err
+		}
+		w.applyBanner(b)
 	case frame.KindNotice:
 		w.warn(noticeSession, string(body))
 	}
 	return nil
 }
 
-// send reports whether the message went. If not, follow is about to notice.
-func (w *Window) send(message []byte) bool {
-	if w.link.socket == nil {
+func (l *link) decode(data []byte, value any) error {
+	if l.number == 0 {
+		return json.Unmarshal(data, value)
+	}
+	return remote.Decode(l.number, data, value)
+}
+
+// send reports whether the message went. If not, its reader is about to notice.
+func (l *link) send(message []byte) bool {
+	if l.socket == nil {
 		return false
 	}
-	_, err := w.link.socket.Write(message)
+	_, err := l.socket.Write(message)
 	return err == nil
 }
 
 // sendInput keeps what a session that is restarting cannot take.
-func (w *Window) sendInput(message []byte) {
-	if w.send(message) {
-		w.link.socket.Typed()
+func (w *Window) sendInput(l *link, message []byte) {
+	if l.send(message) {
+		l.socket.Typed()
 		return
 	}
-	if w.link.unsentBytes += len(message); w.link.unsentBytes <= maxUnsentBytes {
-		w.link.unsent = append(w.link.unsent, slices.Clone(message))
+	if l.unsentBytes += len(message); l.unsentBytes <= maxUnsentBytes {
+		l.unsent = append(l.unsent, slices.Clone(message))
 	} else {
 		w.warn(noticeSession, "Some input was not sent while the session was away.")
-	}
-}
-
-var errAway = errors.New("the session is away; try again in a moment")
-
-// Do implements wire.Caller. It is called with the lock, and waits without it.
-// Input waits too, so keys typed after a command go where the command leads.
-func (w *Window) Do(op string, params json.RawMessage) (json.RawMessage, error) {
-	request, reply := w.link.calls.Begin(op, params)
-	if !w.send(request) {
-		return nil, errAway
-	}
-	var response wire.Response
-	answered := false
-	w.unlocked(func() { response, answered = <-reply })
-	if !answered {
-		return nil, errAway
-	}
-	return response.Outcome()
-}
-
-// call performs an op, and shows the person any refusal.
-func call[P, R any](w *Window, op wire.Op[P, R], params P) (R, bool) {
-	result, err := op.Call(w, params)
-	if refusal, refused := errors.AsType[*wire.Error](err); refused {
-		w.warn(noticeAction, refusal.Message)
-	} else if err != nil {
-		w.warn(noticeAction, err.Error())
-	}
-	return result, err == nil
-}
-
-// later performs an op in the background, and hands its result to then, under
-// the lock. If the op fails the result is zero.
-func later[P, R any](w *Window, op wire.Op[P, R], params P, then func(R)) {
-	w.spawn(func() {
-		w.update(func() {
-			result, _ := op.Call(w, params)
-			then(result)
-		})
-	})
-}
-
-// tell performs an op without waiting to hear how it went.
-func tell[P, R any](w *Window, op wire.Op[P, R], params P) {
-	if raw, err := json.Marshal(params); err == nil {
-		w.send(frame.JSON(frame.KindRequest, wire.Request{ID: "0", Op: op.Name, Params: raw}))
 	}
 }

@@ -3,75 +3,148 @@ package window
 import (
 	"errors"
 	"maps"
+	"slices"
 
 	"roost/internal/frame"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
 
-// applyUpdate brings the copy of the workspace up to date.
-func (w *Window) applyUpdate(update frame.Update) error {
+// model is the window's copy of one session's workspace, but for its tabs.
+type model struct {
+	projects []*workspace.Project // less the orchestrator's drawer
+	drawer   wire.ID              // the tab in that, if any
+	board    wire.Board
+	selected wire.ID
+}
+
+// listed returns the projects of the group that the session has this window on.
+func (m *model) listed() []*workspace.Project {
+	var group wire.ID
+	if project := m.projectOf(m.selected); project != nil {
+		group = project.Group
+	} else if len(m.projects) > 0 {
+		group = m.projects[0].Group
+	}
+	return slices.DeleteFunc(slices.Clone(m.projects), func(p *workspace.Project) bool { return p.Group != group })
+}
+
+func (m *model) projectOf(tab wire.ID) *workspace.Project {
+	return (&workspace.Layout{Projects: m.projects}).ProjectOf(tab)
+}
+
+// listed returns the projects of the sidebar, host by host.
+func (w *Window) listed() (projects []*workspace.Project) {
+	for _, l := range w.links {
+		projects = append(projects, l.listed()...)
+	}
+	return projects
+}
+
+// applyUpdate brings the copy of a session's workspace up to date.
+func (w *Window) applyUpdate(l *link, update frame.Update) error {
 	if w.tabs == nil {
 		w.tabs = map[wire.ID]*workspace.Tab{}
 	}
 	for _, tab := range update.Tabs {
-		if tab != nil {
+		// A new tab comes with the layout that has it.
+		if tab != nil && tab.ID != 0 && (update.Layout != nil || w.tabs[tab.ID] != nil) {
 			w.notePrompt(w.tabs[tab.ID], tab)
 			w.tabs[tab.ID] = tab
 		}
 	}
-	hadProjects := len(w.layout.Projects) > 0
+	hadProjects := len(l.projects) > 0
 	if update.Layout != nil {
-		if err := w.applyLayout(*update.Layout); err != nil {
+		if err := w.applyLayout(l, *update.Layout); err != nil {
 			return err
 		}
 	}
-	if update.Selected != 0 && w.tabs[update.Selected] == nil {
+	if update.Board != nil {
+		l.board = *update.Board
+	}
+	if l.selected = update.Selected; l.selected != 0 && l.projectOf(l.selected) == nil {
 		return errors.New("the selected tab does not exist")
 	}
-	if update.Selected != w.selected {
-		w.selectedBefore, w.selected = w.selected, update.Selected
-	}
+	w.merge()
 	w.withdrawSeenBanners(update)
-	if hadProjects && len(w.layout.Projects) == 0 {
+	if l == w.local && hadProjects && len(w.layout.Projects) == 0 {
 		w.end("", nil) // the last shell has exited
 	}
-	if w.stale = true; w.overlay != nil {
-		w.overlay.refresh(w)
-	}
 	for _, event := range update.Events {
-		w.applyEvent(event)
+		w.applyEvent(l, event)
 	}
 	return nil
 }
 
-func (w *Window) applyLayout(layout workspace.Layout) error {
+func (w *Window) applyLayout(l *link, layout workspace.Layout) error {
 	if err := layout.Check(); err != nil {
 		return err
 	}
 	kept := map[wire.ID]bool{}
+	var projects []*workspace.Project
+	var drawer wire.ID
 	for _, project := range layout.Projects {
+		if kept[project.ID] = true; project.Drawer {
+			drawer, kept[project.Selected] = project.Selected, true
+		} else {
+			projects = append(projects, project)
+		}
 		for _, id := range project.TabIDs() {
-			if kept[id] = true; w.tabs[id] == nil {
+			if kept[id] = kept[id] || !project.Drawer; kept[id] && w.tabs[id] == nil {
 				return errors.New("the layout has a tab that was never described")
 			}
 		}
 	}
-	maps.DeleteFunc(w.tabs, func(id wire.ID, _ *workspace.Tab) bool { return !kept[id] })
-	maps.DeleteFunc(w.places, func(id wire.ID, _ *place) bool { return !kept[id] })
-	maps.DeleteFunc(w.branches, func(id wire.ID, _ *branch) bool { return layout.Project(id) == nil })
-	w.layout = layout
+	gone := func(id wire.ID) bool { return id.Host() == l.number && !kept[id] }
+	maps.DeleteFunc(w.tabs, func(id wire.ID, _ *workspace.Tab) bool { return gone(id) })
+	maps.DeleteFunc(w.places, func(id wire.ID, _ *place) bool { return gone(id) })
+	maps.DeleteFunc(w.branches, func(id wire.ID, _ *branch) bool { return gone(id) })
+	l.projects, l.drawer = projects, drawer
 	return nil
 }
 
-func (w *Window) applyEvent(event wire.Event) {
+// merge follows a change to any session's model.
+func (w *Window) merge() {
+	w.layout, w.board = workspace.Layout{}, wire.Board{}
+	for _, l := range w.links {
+		w.layout.Projects = append(w.layout.Projects, l.projects...)
+		w.board.Asks = append(w.board.Asks, l.board.Asks...)
+		w.board.Segments = append(w.board.Segments, l.board.Segments...)
+		w.board.Tasks = append(w.board.Tasks, l.board.Tasks...)
+	}
+	if w.front.selected == 0 && w.front != w.local {
+		w.turnTo(w.local)
+	}
+	if w.front.selected != w.selected {
+		w.selectedBefore, w.selected = w.selected, w.front.selected
+	}
+	if w.stale = true; w.overlay != nil {
+		w.overlay.refresh(w)
+	}
+}
+
+// bringToFront goes to the tab that a session has this window on.
+func (w *Window) bringToFront(l *link) {
+	if l != w.front {
+		w.turnTo(l)
+		w.merge()
+	}
+}
+
+func (w *Window) turnTo(l *link) {
+	if w.front = l; w.focused {
+		w.sendFocus()
+	}
+}
+
+func (w *Window) applyEvent(l *link, event wire.Event) {
 	if effect, ok := wire.TabEffect.Match(event); ok && w.views[effect.TabID] != nil {
 		if effect.Effect == wire.EffectBell {
 			w.host.Bell()
 		} else if effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite {
 			w.copyTo(effect.Target, string(effect.Data))
 		}
-	} else if durability, ok := wire.DurabilityChanged.Match(event); ok {
+	} else if durability, ok := wire.DurabilityChanged.Match(event); ok && l == w.local {
 		if durability.Error != nil {
 			w.warn(noticeDisk, *durability.Error)
 		} else {

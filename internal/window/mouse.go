@@ -105,6 +105,6 @@ func (w *Window) pressInView(v *view, m vt.Mouse) {
 
 func (w *Window) sendMouse(v *view, m vt.Mouse) {
 	m.X, m.Y = m.X-v.area.Min.X, m.Y-v.area.Min.Y
-	w.scratch = frame.End(frame.AppendMouse(frame.BeginFor(w.scratch, frame.KindMouse, v.tab), m))
-	w.send(w.scratch)
+	w.scratch = frame.End(frame.AppendMouse(frame.BeginFor(w.scratch, frame.KindMouse, v.tab.Bare()), m))
+	v.link.send(w.scratch)
 }

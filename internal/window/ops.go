@@ -60,7 +60,7 @@ func serve[P, R any](op wire.Op[P, R], do func(*Window, P) (R, error)) {
 func (w *Window) serve(request wire.Request) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	response, socket := wire.Response{ID: request.ID}, w.link.socket
+	response, socket := wire.Response{ID: request.ID}, w.local.socket
 	err := error(wire.Errorf(wire.UnknownOp, "this window does not know %.80q", request.Op))
 	if do := served[request.Op]; do != nil {
 		response.Result, err = do(w, request.Params)
@@ -73,8 +73,8 @@ func (w *Window) serve(request wire.Request) {
 	if w.stale {
 		w.paint()
 	}
-	if w.link.socket == socket { // the next session would take the id for one of its own
-		w.send(frame.JSON(frame.KindResponse, response))
+	if w.local.socket == socket { // the next session would take the id for one of its own
+		w.local.send(frame.JSON(frame.KindResponse, response))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // catchUp returns once the grid shows all that the session had when it was called.
 func (w *Window) catchUp() {
 	w.arrange()
-	_, _ = wire.Identify.Call(w, wire.IdentifyParams{}) // frames that were asked for come before its answer
+	_, _ = request(w, wire.Identify, wire.IdentifyParams{}) // frames that were asked for come before its answer
 	w.arrange()
 	w.compose()
 	w.stale = true
@@ -60,6 +60,7 @@ func (w *Window) serveSidebarDump(wire.Empty) (wire.SidebarDump, error) {
 		}
 		dump.Projects = append(dump.Projects, entry)
 	}
+	w.dumpHosts(&dump)
 	return dump, nil
 }
 

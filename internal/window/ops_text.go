@@ -8,7 +8,7 @@ import (
 
 // extentOf returns where a tab's lines are, and the first of them on show.
 func (w *Window) extentOf(tab wire.ID) (extent wire.TabText, first int64, err error) {
-	if extent, err = wire.TabReadText.Call(w, wire.TabReadTextParams{TabID: tab}); err != nil {
+	if extent, err = request(w, wire.TabReadText, wire.TabReadTextParams{TabID: tab}); err != nil {
 		return extent, 0, err
 	}
 	p := w.placeIn(tab)

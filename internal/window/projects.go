@@ -23,30 +23,35 @@ func (w *Window) switchProject(project *workspace.Project) {
 }
 
 func (w *Window) switchProjectAt(position int) {
-	if position >= 0 && position < len(w.layout.Projects) {
-		w.switchProject(w.layout.Projects[position])
+	if listed := w.listed(); position >= 0 && position < len(listed) {
+		w.switchProject(listed[position])
 	}
 }
 
 func (w *Window) cycleProject(step int) {
-	w.switchProjectAt(slices.Index(w.layout.Projects, w.project()) + step)
+	w.switchProjectAt(slices.Index(w.listed(), w.project()) + step)
 }
 
-func (w *Window) moveProject(id wire.ID, position int) {
-	if order, ok := moved(w.layout.ProjectIDs(), id, position); ok {
+// moveProject gives a project the place of another on its host.
+func (w *Window) moveProject(id, onto wire.ID) {
+	ids := slices.DeleteFunc(w.layout.ProjectIDs(), func(other wire.ID) bool { return other.Host() != id.Host() })
+	if order, ok := moved(ids, id, slices.Index(ids, onto)); ok {
 		call(w, wire.ProjectReorder, wire.ProjectOrder{ProjectIDs: order})
 	}
 }
 
 func (w *Window) shiftProject(project *workspace.Project, step int) {
-	if project != nil {
-		w.moveProject(project.ID, slices.Index(w.layout.ProjectIDs(), project.ID)+step)
+	listed := w.listed()
+	if to := slices.Index(listed, project) + step; project != nil && to >= 0 && to < len(listed) {
+		w.moveProject(project.ID, listed[to].ID)
 	}
 }
 
-func (w *Window) newProject() {
+func (w *Window) newProject() { w.newProjectOn(w.front) }
+
+func (w *Window) newLocalProject() {
 	start := w.paths.Home
-	if tab := w.tabs[w.selected]; tab != nil {
+	if tab := w.tabs[w.local.selected]; tab != nil {
 		start = tab.Cwd
 	}
 	resolve := func(text string) string {
@@ -62,7 +67,7 @@ func (w *Window) newProject() {
 		if _, err := os.Stat(dir + "/."); err != nil {
 			return fmt.Errorf("there is no directory %s", w.abbreviate(dir))
 		}
-		w.createProject(workspace.TitleFor(dir), dir)
+		w.createProject(w.local, workspace.TitleFor(dir), dir)
 		return nil
 	})
 	p.complete = func(text string) string { return completeDirectory(text, resolve) }
@@ -94,8 +99,8 @@ func completeDirectory(text string, resolve func(string) string) string {
 	return parent + cmp.Or(string(common), stem)
 }
 
-func (w *Window) createProject(name, cwd string) {
-	if created, ok := call(w, wire.ProjectCreate, wire.ProjectCreateParams{Name: name, Cwd: cwd}); ok {
+func (w *Window) createProject(l *link, name, cwd string) {
+	if created, ok := callOn(w, l, wire.ProjectCreate, wire.ProjectCreateParams{Name: name, Cwd: cwd}); ok {
 		w.openTab(wire.TabOpenParams{ProjectID: created.Project.ID})
 	}
 }

@@ -105,7 +105,9 @@ func (w *Window) shareTheme() {
 	for _, c := range p[:vt.Foreground] {
 		colors.Palette = append(colors.Palette, c.String())
 	}
-	tell(w, wire.SessionSetTheme, wire.SetThemeParams{Colors: colors})
+	for _, l := range w.links {
+		tellOn(w, l, wire.SessionSetTheme, wire.SetThemeParams{Colors: colors})
+	}
 }
 
 func (w *Window) watchSettings() {

@@ -3,7 +3,6 @@ package window
 import (
 	"cmp"
 	"image"
-	"slices"
 	"strconv"
 
 	"roost/internal/vt"
@@ -45,6 +44,8 @@ func (w *Window) toggleSidebar() {
 // A sidebarRow draws itself on row y, up to column end.
 type sidebarRow func(y, end int)
 
+func blankRow(int, int) {}
+
 func (w *Window) drawSidebar() {
 	end := w.sidebarWidth() - 1
 	if end < 0 {
@@ -58,18 +59,22 @@ func (w *Window) drawSidebar() {
 	w.onPress(area, w.wheelInSidebar)
 	w.print(2, 0, end, "PROJECTS", vt.NewStyle(w.theme.Muted, w.theme.Panel, vt.Bold))
 	w.print(end-2, 0, end, "+", vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
-	w.onClick(strip(end-3, 0, end), w.newProject)
+	w.onClick(strip(end-3, 0, end), w.newLocalProject)
 
 	var rows []sidebarRow
 	s, room := &w.sidebar, area.Dy()-listTop
-	for i, project := range w.layout.Projects {
-		start := len(rows)
-		rows = w.appendProjectRows(rows, project, i)
-		if project == w.project() && s.followed != w.selected {
-			s.first, s.followed = min(max(s.first, len(rows)-room), start), w.selected
-		}
-		if len(w.layout.Projects) <= room/4 && i < len(w.layout.Projects)-1 {
-			rows = append(rows, func(int, int) {})
+	position, roomy := 0, len(w.listed()) <= room/4
+	for _, l := range w.links {
+		rows = w.appendHostRows(rows, l)
+		for i, project := range l.listed() {
+			if roomy && i > 0 {
+				rows = append(rows, blankRow)
+			}
+			start := len(rows)
+			rows, position = w.appendProjectRows(rows, project, position), position+1
+			if project == w.project() && s.followed != w.selected {
+				s.first, s.followed = min(max(s.first, len(rows)-room), start), w.selected
+			}
 		}
 	}
 	s.first = max(0, min(s.first, len(rows)-room))
@@ -173,6 +178,6 @@ func (w *Window) pressInSidebar(project *workspace.Project, tab wire.ID, m vt.Mo
 		w.renameProject(project)
 	default:
 		w.switchProject(project)
-		w.onDrop(m, func(spot hotspot) { w.moveProject(project.ID, slices.Index(w.layout.ProjectIDs(), spot.project)) })
+		w.onDrop(m, func(spot hotspot) { w.moveProject(project.ID, spot.project) })
 	}
 }

@@ -177,4 +177,4 @@ func (w *Window) resumeAgents() {
 	})
 }
 
-func (w *Window) upgradeSession() { call(w, wire.SessionUpgrade, wire.Empty{}) }
+func (w *Window) upgradeSession() { callOn(w, w.local, wire.SessionUpgrade, wire.Empty{}) }

@@ -34,6 +34,7 @@ type view struct {
 	frame.Screen
 	*place
 	tab       wire.ID
+	link      *link
 	area      image.Rectangle
 	ack       bool      // the session awaits word that the last frame has been drawn
 	recolored bool      // the last frame had colours of the program's own
@@ -81,8 +82,27 @@ func (w *Window) arrange() {
 			delete(w.views, id)
 		}
 	}
-	if !slices.Equal(shows, w.shown) && w.send(frame.JSON(frame.KindShow, shows)) {
-		w.shown = shows
+	for _, l := range w.links {
+		w.tellShown(l, shows)
+	}
+}
+
+// tellShown tells a session of the window's room, and of its own tabs among those on show.
+func (w *Window) tellShown(l *link, all []frame.Show) {
+	room := w.mainArea()
+	area := frame.Area{Cols: room.Dx(), Rows: room.Dy(), SidebarHidden: w.sidebarWidth() == 0}
+	if area != l.area && l.send(frame.JSON(frame.KindArea, area)) {
+		l.area = area
+	}
+	var shows []frame.Show
+	for _, show := range all {
+		if show.Tab.Host() == l.number {
+			show.Tab = show.Tab.Bare()
+			shows = append(shows, show)
+		}
+	}
+	if !slices.Equal(shows, l.shown) && l.send(frame.JSON(frame.KindShow, shows)) {
+		l.shown = shows
 	}
 }
 
@@ -98,7 +118,7 @@ func (w *Window) placePane(p *workspace.Pane, area image.Rectangle) {
 	}
 	v := w.views[tab]
 	if v == nil {
-		v = &view{tab: tab, place: w.placeIn(tab)}
+		v = &view{tab: tab, link: w.linkOf(tab), place: w.placeIn(tab)}
 		w.views[tab] = v
 	}
 	bar := image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+min(1, area.Dy()-1))
@@ -106,10 +126,10 @@ func (w *Window) placePane(p *workspace.Pane, area image.Rectangle) {
 	w.panes = append(w.panes, pane{p, bar, v})
 }
 
-func (w *Window) applyFrame(body []byte) error {
+func (w *Window) applyFrame(l *link, body []byte) error {
 	id, body, err := frame.SplitTab(body)
-	v := w.views[id]
-	if v == nil {
+	v := w.views[id.On(l.number)]
+	if v == nil || v.link != l {
 		return err
 	}
 	defer measure(&w.stats.RefreshCalls, &w.stats.RefreshNanos, time.Now())
@@ -139,8 +159,8 @@ func (w *Window) applyFrame(body []byte) error {
 }
 
 func (w *Window) acknowledge(v *view) {
-	w.scratch = frame.End(frame.BeginFor(w.scratch, frame.KindAck, v.tab))
-	w.send(w.scratch)
+	w.scratch = frame.End(frame.BeginFor(w.scratch, frame.KindAck, v.tab.Bare()))
+	v.link.send(w.scratch)
 	v.ack = false
 }
 

@@ -2,8 +2,8 @@
 // copy of the workspace and of the tabs on show, composes them into one grid of
 // cells, and has package host paint that.
 //
-// Two threads do nearly everything, each under the window's one lock: one reads
-// the host terminal and one reads the session. Neither hands off to the other.
+// A few threads do nearly everything, each under the window's one lock: one reads
+// the host terminal and one reads each session. None hands off to another.
 package window
 
 import (
@@ -17,10 +17,10 @@ import (
 	"time"
 
 	"roost/internal/config"
-	"roost/internal/frame"
 	"roost/internal/host"
 	"roost/internal/provider"
 	"roost/internal/raster"
+	"roost/internal/remote"
 	"roost/internal/theme"
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -36,7 +36,9 @@ type Window struct {
 
 	mu        sync.Mutex
 	welcomed  sync.Once
-	link      link
+	links     []*link // to every session, this machine's first
+	local     *link
+	front     *link // has the selected tab
 	settings  config.Config
 	keys      keymap
 	theme     *theme.Theme
@@ -46,12 +48,13 @@ type Window struct {
 	hostColors   vt.Palette
 	hostAnswered bool
 
+	// The next four hold what every session has, merged.
 	layout                   workspace.Layout
+	board                    wire.Board
 	tabs                     map[wire.ID]*workspace.Tab
 	selected, selectedBefore wire.ID
 	places                   map[wire.ID]*place
 	views                    map[wire.ID]*view
-	shown                    []frame.Show        // what the session was last asked for
 	branches                 map[wire.ID]*branch // by project
 
 	cols, rows int
@@ -67,6 +70,7 @@ type Window struct {
 	keyboard
 	mouse     mouse
 	focused   bool
+	keysWait  bool // the lock is held by the thread that reads the keys
 	clipboard clipboard
 	banners   banners
 	lastQuery string // of the search
@@ -94,6 +98,8 @@ func Run(profile config.Profile) (string, error) {
 		paths: paths, profile: profile, ended: make(chan outcome, 1),
 		places: map[wire.ID]*place{}, views: map[wire.ID]*view{}, branches: map[wire.ID]*branch{},
 	}
+	w.local = &link{}
+	w.links, w.front = []*link{w.local}, w.local
 	first, err := w.connect()
 	if err != nil {
 		return "", err
@@ -105,6 +111,7 @@ func Run(profile config.Profile) (string, error) {
 	}
 	defer w.host.Restore()
 	defer provider.StopListing()
+	defer remote.HangUp()
 	w.mu.Lock()
 	w.cols, w.rows = w.host.Size()
 	w.loadSettings()
@@ -170,8 +177,13 @@ func (w *Window) after(delay time.Duration, change func()) *time.Timer {
 // the lock. Anything may have changed by the time that it returns.
 func (w *Window) unlocked(wait func()) {
 	w.paint()
+	keysWait := w.keysWait
+	w.keysWait = false
 	w.mu.Unlock()
-	defer w.mu.Lock()
+	defer func() {
+		w.mu.Lock()
+		w.keysWait = keysWait
+	}()
 	wait()
 }
 
@@ -191,15 +203,18 @@ func (w *Window) welcome() {
 			w.switchProject(w.layout.Projects[0])
 		default:
 			cwd, _ := os.Getwd()
-			w.createProject(workspace.TitleFor(cwd), cwd)
+			w.createProject(w.local, workspace.TitleFor(cwd), cwd)
 		}
 	})
 	w.spawn(w.startHooks)
+	w.spawn(w.watchHosts)
 	_ = w.host.ReadEvents(func(events []host.Event) { // however input ends, the terminal is gone
 		w.update(func() {
+			w.keysWait = true
 			for _, event := range events {
 				w.handleInput(event)
 			}
+			w.keysWait = false
 		})
 	})
 	w.end("", nil)
