@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -21,9 +20,8 @@ func ClaudeDir(home string) string {
 func SessionID(path string) string { return strings.TrimSuffix(filepath.Base(path), extension) }
 
 // Find returns the path of a conversation's transcript, or the newest if several projects have it.
-func Find(claudeDir, sessionID string) (string, error) {
+func Find(claudeDir, sessionID string) (found string, ok bool) {
 	var newest os.FileInfo
-	var found string
 	projects := filepath.Join(claudeDir, "projects")
 	folders, _ := os.ReadDir(projects) // where there are none, there is no transcript
 	for _, folder := range folders {
@@ -33,10 +31,7 @@ func Find(claudeDir, sessionID string) (string, error) {
 			newest, found = info, path
 		}
 	}
-	if found == "" {
-		return "", fmt.Errorf("no transcript for session %s", sessionID)
-	}
-	return found, nil
+	return found, found != ""
 }
 
 // SessionOf returns the conversation of a running Claude Code, for one that has no hooks to tell it.

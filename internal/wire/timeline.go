@@ -106,6 +106,8 @@ type Loop struct {
 type Usage struct {
 	Spend
 	SessionID string `json:"session_id"`
+	// Prompts counts the turns, which tells one turn's reply from the next one's.
+	Prompts int `json:"prompts"`
 	// Reply is the last turn's last text.
 	Reply string `json:"reply"`
 	// Replied says that the transcript has the end of the last turn. It can lag the agent's state by a moment.
