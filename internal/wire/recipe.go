@@ -7,6 +7,9 @@ var (
 	RecipeSave = Op[RecipeSaveParams, Recipe]{"recipe.save"}
 )
 
+// RecipeExists refuses to save over a file, unless Overwrite is set.
+const RecipeExists Code = "recipe-exists"
+
 type Recipes struct {
 	Recipes []Recipe `json:"recipes"`
 }
