@@ -22,7 +22,7 @@ func Translate(source, event string, data []byte) (agent.Report, bool) {
 	if json.Unmarshal(data, &p) != nil || p == nil {
 		return agent.Report{}, false
 	}
-	event = canonical(cmp.Or(event, p.text("hook_event_name"), p.text("hookEventName")))
+	event = canonical(cmp.Or(event, p.text("hook_event_name"), p.text("hookEventName"), p.notifyType(source)))
 	var report *agent.Report
 	switch source {
 	case agent.SourceClaude:

@@ -1,6 +1,10 @@
 package adapter
 
-import "roost/internal/agent"
+import (
+	"strings"
+
+	"roost/internal/agent"
+)
 
 func claude(event string, p payload) *agent.Report {
 	if p.borrowed() {
@@ -16,6 +20,9 @@ func claude(event string, p payload) *agent.Report {
 		report = askForTool(p.text("tool_name"))
 	case "notification":
 		kind := p.text("notification_type")
+		if kind == "" && strings.Contains(p.text("message"), "permission") {
+			kind = "permission_prompt"
+		}
 		report = notice(kind, p, "Claude needs input")
 		if kind == "agent_needs_input" || kind == "elicitation_dialog" {
 			report.Lifecycle, report.Severity = agent.Waiting, agent.SeverityWarn

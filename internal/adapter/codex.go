@@ -12,7 +12,7 @@ func codex(event string, p payload) *agent.Report {
 		report = start(p.text("source"), metadata{"model": p.text("model"), "permission_mode": p.text("permission_mode")})
 	case "permissionrequest":
 		report = askForTool(p.text("tool_name"))
-	case "stop":
+	case "stop", "agentturncomplete":
 		report = done("stop")
 	case "interrupt":
 		report = quiet(agent.Finished, "interrupt")

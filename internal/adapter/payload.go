@@ -32,10 +32,20 @@ func otherSessionKey(source string) string {
 	switch source {
 	case agent.SourceGrok:
 		return "sessionId"
+	case agent.SourceCodex:
+		return "thread-id"
 	case agent.SourceOpenCode:
 		return "sessionID"
 	}
 	return "session_id"
+}
+
+// notifyType is the event of what Codex passes to its notify program.
+func (p payload) notifyType(source string) string {
+	if source != agent.SourceCodex {
+		return ""
+	}
+	return p.text("type")
 }
 
 // borrowed reports whether Grok or Cursor sent this, running Claude's hooks as their own.

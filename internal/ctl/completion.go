@@ -74,6 +74,20 @@ func (a *app) completerOf(cmd *cobra.Command, flag *pflag.Flag) cobra.Completion
 				offer(tab.ID.String(), p.Name+": "+tab.Title)
 			}
 		})
+	case name == paneFlag || strings.HasSuffix(name, "-pane"):
+		return a.fromProjects(func(p wire.Project, offer func(string, string)) {
+			for i, tab := range p.Tabs {
+				if i == 0 || p.Tabs[i-1].PaneID != tab.PaneID {
+					offer(tab.PaneID.String(), p.Name+": "+tab.Title)
+				}
+			}
+		})
+	case name == "ask":
+		return completeFrom(a, wire.InboxList, func(inbox wire.Inbox, offer func(string, string)) {
+			for _, ask := range inbox.Asks {
+				offer(ask.ID.String(), ask.Title)
+			}
+		})
 	case name == "project-id" || name == "id" && cmd.Parent().Name() == "project":
 		return a.fromProjects(func(p wire.Project, offer func(string, string)) { offer(p.ID.String(), p.Name) })
 	case name == "project":
@@ -86,19 +100,26 @@ func (a *app) completerOf(cmd *cobra.Command, flag *pflag.Flag) cobra.Completion
 	return nil
 }
 
-// fromProjects asks the Roost that the command line names. With none, it offers nothing.
 func (a *app) fromProjects(visit func(p wire.Project, offer func(word, description string))) cobra.CompletionFunc {
+	return completeFrom(a, wire.TabList, func(list wire.TabListResult, offer func(string, string)) {
+		for _, project := range list.Projects {
+			visit(project, offer)
+		}
+	})
+}
+
+// completeFrom asks the Roost that the command line names. With none, it offers nothing.
+func completeFrom[P, R any](a *app, op wire.Op[P, R], visit func(result R, offer func(word, description string))) cobra.CompletionFunc {
 	return func(*cobra.Command, []string, string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
-		var list wire.TabListResult
+		var params P
+		var result R
 		if s, err := a.connectDirect(); err == nil {
 			s.deadline = time.Now().Add(scaled(completionPatience))
-			list, _ = wire.TabList.Call(s, wire.Empty{})
+			result, _ = op.Call(s, params)
 		}
-		for _, project := range list.Projects {
-			visit(project, func(word, description string) {
-				offers = append(offers, cobra.CompletionWithDesc(spelledOut(word), spelledOut(description)))
-			})
-		}
+		visit(result, func(word, description string) {
+			offers = append(offers, cobra.CompletionWithDesc(spelledOut(word), spelledOut(description)))
+		})
 		return offers, cobra.ShellCompDirectiveNoFileComp
 	}
 }

@@ -34,6 +34,8 @@ func (c code) exit() int {
 		return 3
 	case codeTimeout, codeStalled:
 		return 4
+	case code(wire.Pending):
+		return 5
 	default:
 		return 1
 	}
@@ -46,7 +48,11 @@ var errReported = errors.New("a part failed")
 type failure struct {
 	Code    code   `json:"code"`
 	Message string `json:"message"`
-	usage   string // the synopsis that follows a refused command line
+	// Reason and ApprovalID are the server's.
+	Reason     string  `json:"reason,omitempty"`
+	ApprovalID wire.ID `json:"approval_id,omitempty"`
+
+	usage string // the synopsis that follows a refused command line
 }
 
 func (f *failure) Error() string { return f.Message }
@@ -71,12 +77,26 @@ func classify(err error) *failure {
 		return f
 	}
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
-		return &failure{Code: code(refusal.Code), Message: refusal.Message}
+		return &failure{Code: code(refusal.Code), Message: refusal.Message + advice(refusal), Reason: refusal.Reason, ApprovalID: refusal.ApprovalID}
 	}
 	if errors.Is(err, wire.ErrConnection) {
 		return fail(codeConnection, "%v", err)
 	}
 	return fail(codeFailed, "%v", err)
+}
+
+// advice says what to do next, in this program's terms.
+func advice(refusal *wire.Error) string {
+	switch refusal.Code {
+	case wire.Pending:
+		return fmt.Sprintf(" (approval_id %s); it runs if the person allows it, so do not send it again", refusal.ApprovalID)
+	case wire.Stale:
+		return "; `roostctl inbox` shows what is being asked now"
+	case wire.RecipeExists:
+		return ", or pass --overwrite"
+	default:
+		return ""
+	}
 }
 
 // report prints err on standard error and returns its exit code.

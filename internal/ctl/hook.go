@@ -27,6 +27,10 @@ const (
 
 // ranHook answers a hook as agents spell it, without building the parser.
 func (a *app) ranHook(args []string) bool {
+	if len(args) > 0 && args[0] == booHookVerb {
+		_ = sendBooHook(args[1:]) // nobody reads its output
+		return true
+	}
 	if len(args) != 2 || args[0] != agentHookVerb && args[0] != claudeHookVerb || strings.HasPrefix(args[1], "-") {
 		return false
 	}

@@ -69,6 +69,13 @@ func (a *app) root() *cobra.Command {
 		"rpc":       a.rpc,
 		"session":   a.session,
 
+		"pane":      a.pane,
+		"inbox":     a.inbox,
+		"respond":   a.respond,
+		"jump":      a.jump,
+		"recipe":    a.recipe,
+		"statusbar": a.statusbar,
+
 		agentHookVerb:  a.agentHook,
 		claudeHookVerb: a.claudeHook,
 		"resume-agent": a.resumeAgent,
