@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -214,5 +215,6 @@ func (p *parser) number(v value, absent float64) float64 {
 		p.fail(v, "must be a number")
 		return absent
 	}
-	return v.json.(hujson.Literal).Float()
+	number, _ := strconv.ParseFloat(string(v.json.(hujson.Literal)), 64) // past its range it is infinite
+	return number
 }
