@@ -144,7 +144,7 @@ func TestNoTextFromAProgramIsAnEscapeSequenceToTheHost(t *testing.T) {
 	must(d, wire.NotificationCreate, wire.NotificationCreateParams{TabID: other, Title: "note" + hostile, Body: hostile})
 	d.session.Feed(other, "\x1b]7;file:///cwd%1b]2;owned%07%c2%9b?6h\a\x1b]8;\u009c;https://x.test/\u009d2;owned\u009c\alink\x1b]8;;\a")
 	for _, step := range []struct{ keys, shows string }{
-		{leader + "i", "note<"}, {escape + leader + "o", "bot<"}, {"\r", "/cwd"},
+		{leader + "I", "note<"}, {escape + leader + "o", "bot<"}, {"\r", "/cwd"},
 		{leader + "f", "https://x.test/"}, {escape + leader + "w", "That ends bot<"}, {"n" + leader + "r", "› title<"},
 		{escape + leader + "T", "launch<"}, {escape + leader + "e", "label]2"}, {"\r", "row<"}, {"\r", "error]2"},
 	} {

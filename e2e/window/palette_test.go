@@ -113,7 +113,7 @@ func TestTheLauncherRunsCommandsInTheTabsDirectory(t *testing.T) {
 func TestNotificationsAreListedAndLeadToTheirTabs(t *testing.T) {
 	d := newDesk(t)
 	first, second := d.addProject("one"), d.addProject("two")
-	d.Type(leader + "i")
+	d.Type(leader + "I")
 	d.waitRows("notif:none")
 	d.session.Feed(first, "\x1b]777;notify;Built;in a minute\a")
 	d.WaitText("Built  in a minute")

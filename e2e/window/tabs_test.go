@@ -110,6 +110,8 @@ func TestTabsThatDoNotFitStillShowWhoWaits(t *testing.T) {
 	d.report(d.tab, "bot", agent.Waiting)
 	d.WaitText("‹◆")
 	d.click(d.find("1 waiting"))
+	d.WaitText("Go to tab")
+	d.Type("\r")
 	d.waitSelected(d.tab)
 	d.WaitText("›")
 }

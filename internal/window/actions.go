@@ -6,6 +6,7 @@ import (
 
 	"roost/internal/config"
 	"roost/internal/wire"
+	"roost/internal/workspace"
 )
 
 // action is something that a person can do, by key, palette or menu.
@@ -13,6 +14,8 @@ type action struct {
 	id, title string
 	keys      []string // the defaults; the last is the one shown
 	run       func(*Window)
+	// topic is its heading in the leader's help.
+	topic string
 	// family names the one line of the leader's help that it shares with its like.
 	family string
 	// repeats means that its key works again, for a moment, without the leader.
@@ -25,9 +28,10 @@ type action struct {
 var actions []action
 
 func init() {
+	topic := "General"
 	// add defines an action whose keys follow the leader.
 	add := func(id, title string, run func(*Window), keys ...string) *action {
-		a := action{id: id, title: title, run: run}
+		a := action{id: id, title: title, run: run, topic: topic}
 		for _, key := range keys {
 			a.keys = append(a.keys, "leader "+key)
 		}
@@ -43,32 +47,60 @@ func init() {
 	}
 	type two = [2]string
 
+	onProject := func(run func(*Window, *workspace.Project)) func(*Window) {
+		return func(w *Window) { run(w, w.project()) }
+	}
+
 	add("command_palette", "Command palette", (*Window).openCommands, "p")
-	add("jump_to_unread", "Next that needs you", (*Window).jumpToUnread, "u")
-	add("agent_palette", "Agents", (*Window).openAgents, "o")
-	add("view_notifications", "Notifications", (*Window).openNotifications, "i")
 	add("command_launcher", "Launcher", (*Window).openLauncher, "T")
 	add("custom_palette", "Providers", (*Window).openProviders, "e")
-	add("resume_agents", "Resume agents", (*Window).resumeAgents)
 	add("detach", "Detach", func(w *Window) { w.end(farewellDetached, nil) }, "d")
 
+	topic = "Agents"
+	add("inbox", "Inbox", (*Window).openInbox, "i")
+	add("jump_to_unread", "Next that needs you", (*Window).jumpToUnread, "u")
+	add("agent_palette", "Find an agent", (*Window).openAgents, "o")
+	add("view_notifications", "Notifications", (*Window).openNotifications, "I")
+	add("send_to_agent", "Send to agent", (*Window).sendToAgent, "S")
+	add("send_to_chosen_agent", "Send to an agent of your choice", (*Window).sendToChosenAgent)
+	add("agent_timeline", "Agent timeline", onProject((*Window).openProjectTimeline), "C")
+	add("toggle_orchestrator", "Toggle orchestrator", (*Window).toggleOrchestrator, "O")
+	add("resume_agents", "Resume agents", (*Window).resumeAgents)
+	add(consentAction, "Set up agent hooks", (*Window).openConsent, "a")
+
+	topic = "Tasks"
+	add("new_agent_task", "New agent task", (*Window).newTask, "N")
+	add("review_changes", "Review changes", onProject((*Window).reviewChanges), "D")
+	add("merge_task", "Merge task", onProject((*Window).mergeTask), "M")
+	add("discard_task", "Discard task", onProject((*Window).discardTask), "X")
+	add("restore_task", "Restore a task", (*Window).openRestorable, "U")
+
+	topic = "Tabs"
 	add("new_tab", "New tab", (*Window).newTab, "t")
-	add("close_tab", "Close tab", func(w *Window) { w.closeTab(w.selected) }, "w")
+	add("close_tab", "Close tab", func(w *Window) { w.closeTab(w.keyTab()) }, "w")
 	add("rename_tab", "Rename tab", func(w *Window) { w.renameTab(w.selected) }, "r")
 	pair("Previous, next tab", two{"cycle_tab_prev", "cycle_tab_next"}, two{"Previous tab", "Next tab"}, two{"[", "]"}, false, (*Window).cycleTab)
 	add("last_tab", "Last tab used", func(w *Window) { w.focusTab(w.selectedBefore) }, ";", "tab")
 	pair("Move tab", two{"move_tab_left", "move_tab_right"}, two{"Move tab left", "Move tab right"}, two{"{", "}"}, true, (*Window).shiftTab)
 
+	topic = "Projects"
 	add("new_project", "New project", (*Window).newProject, "n")
-	add("close_project", "Close project", func(w *Window) { w.closeProject(w.project()) }, "W")
-	add("rename_project", "Rename project", func(w *Window) { w.renameProject(w.project()) }, "R")
+	add("close_project", "Close project", onProject((*Window).closeProject), "W")
+	add("rename_project", "Rename project", onProject((*Window).renameProject), "R")
 	pair("Switch project", two{"cycle_project_prev", "cycle_project_next"}, two{"Previous project", "Next project"}, two{"(", ")"}, false,
 		(*Window).cycleProject)
 	pair("Move project", two{"move_project_up", "move_project_down"}, two{"Move project up", "Move project down"}, two{"<", ">"}, true,
 		func(w *Window, step int) { w.shiftProject(w.project(), step) })
+	add("recipes", "Recipes", (*Window).openRecipes, "P")
+	add("save_recipe", "Save project as a recipe", onProject((*Window).saveRecipe))
+	add("switch_group", "Switch group", (*Window).openGroups, "g")
+	add("new_group", "New group", (*Window).newGroup)
+	add("move_project_to_new_group", "Move project to a new group", onProject((*Window).moveToNewGroup))
+	add("merge_groups", "Merge all groups", func(w *Window) { call(w, wire.GroupMerge, wire.Empty{}) })
 	add("toggle_sidebar", "Toggle sidebar", (*Window).toggleSidebar, "b")
 	add("toggle_sidebar_agents", "Toggle agent rows", func(w *Window) { w.sidebar.showAgents = !w.sidebar.showAgents }, "A")
 
+	topic = "Panes"
 	add("split_right", "Split right", func(w *Window) { w.split(wire.Right) }, "%", `\`, "|")
 	add("split_down", "Split down", func(w *Window) { w.split(wire.Down) }, `"`, "-")
 	add("split_left", "Split left", func(w *Window) { w.split(wire.Left) })
@@ -88,6 +120,7 @@ func init() {
 		a.family, a.repeats = "Resize pane", true
 	}
 
+	topic = "Text"
 	add("search", "Search scrollback", (*Window).startSearch, "/")
 	add("copy_mode", "Copy mode", func(w *Window) { w.startCopyMode() }, "y")
 	add("copy", "Copy selection", (*Window).copySelection, "c")
@@ -99,6 +132,7 @@ func init() {
 		a.keys, a.scrolls = []string{"shift+page" + way}, true
 	}
 
+	topic = "General"
 	add("view_agents", "View agents", (*Window).openAgents)
 	add("clear_notifications", "Clear all notifications", (*Window).clearNotifications)
 	add("select_theme", "Select theme", (*Window).openThemes)
@@ -106,13 +140,14 @@ func init() {
 	add("font_increase", "Larger font in screenshots", func(w *Window) { w.setFontSize(w.font.Size + 1) })
 	add("font_decrease", "Smaller font in screenshots", func(w *Window) { w.setFontSize(w.font.Size - 1) })
 	add("font_reset", "Reset the font size of screenshots", func(w *Window) { w.setFontSize(w.settings.FontSize) })
-	add(consentAction, "Set up agent hooks", (*Window).openConsent, "a")
 	add("upgrade_session", "Upgrade the session", (*Window).upgradeSession)
 
+	topic = "Tabs"
 	for n := 1; n <= 9; n++ {
 		a := add(fmt.Sprint("switch_tab_", n), fmt.Sprint("Go to tab ", n), func(w *Window) { w.switchTab(n - 1) }, fmt.Sprint(n))
 		a.family, a.keys = "Go to tab", slices.Insert(a.keys, 0, fmt.Sprint("ctrl+", n))
 	}
+	topic = "Projects"
 	for n := 1; n <= 9; n++ {
 		a := add(fmt.Sprint("switch_project_", n), fmt.Sprint("Go to project ", n), func(w *Window) { w.switchProjectAt(n - 1) })
 		a.keys = []string{fmt.Sprint("alt+", n)}
@@ -124,6 +159,14 @@ func actionNamed(id string) *action {
 		return &actions[i]
 	}
 	return nil
+}
+
+// actionRow is an action's row in the palette.
+func (w *Window) actionRow(id string) paletteRow {
+	a := actionNamed(id)
+	row := newRow(id, a.title, "", func() { a.run(w) })
+	row.hint = w.keys.describe(id)
+	return row
 }
 
 func (w *Window) setFontSize(size float64) {

@@ -48,8 +48,8 @@ func (w *Window) paint() {
 		}
 		w.compose()
 	} else {
-		for _, p := range w.panes {
-			w.drawView(p.view, false)
+		for _, v := range w.views {
+			w.drawView(v, false)
 		}
 	}
 	if v := w.activeView(); v != nil && w.overlay == nil {
@@ -64,9 +64,9 @@ func (w *Window) paint() {
 		w.end("", nil) // the terminal is gone
 	}
 	measure(&w.stats.DrawCalls, &w.stats.DrawNanos, began)
-	for _, p := range w.panes {
-		if p.view.ack {
-			w.acknowledge(p.view)
+	for _, v := range w.views {
+		if v.ack {
+			w.acknowledge(v)
 		}
 	}
 }
@@ -114,11 +114,7 @@ func (w *Window) compose() {
 	w.drawSidebar()
 	for _, p := range w.panes {
 		w.drawTabBar(p)
-		w.drawView(p.view, true)
-		if s := p.view.selection; s != nil {
-			w.highlight(p.view, s.span(), w.theme.Selection)
-		}
-		w.onPress(p.view.area, func(m vt.Mouse) { w.pressInView(p.view, m) })
+		w.composeView(p.view)
 	}
 	w.drawDividers()
 	w.drawHostState()
@@ -126,6 +122,7 @@ func (w *Window) compose() {
 		area, hint := w.mainArea(), "No tab is open. "+w.keys.describe("new_tab")+" opens one."
 		w.print(area.Min.X+max(0, area.Dx()-vt.TextWidth(hint))/2, area.Dy()/2, area.Max.X, hint, vt.NewStyle(w.theme.Muted, 0, 0))
 	}
+	w.drawDrawer()
 	w.drawStatusBar()
 	if w.offering() {
 		w.offer.draw(w)

@@ -81,7 +81,7 @@ func (c *consent) refuse(w *Window) { c.answer(w, nil) }
 
 func (c *consent) answer(w *Window, names []string) {
 	c.close(w)
-	w.spawn(func() { w.update(func() { _, _ = w.setHooks(names) }) }) // it shows its own errors
+	w.background(func() { _, _ = w.setHooks(names) }) // it shows its own errors
 }
 
 func (c *consent) toggle(i int) {

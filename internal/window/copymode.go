@@ -44,7 +44,7 @@ func (c *copyMode) reset(w *Window) {
 }
 
 func (c *copyMode) refresh(w *Window) {
-	if c.view.tab != w.selected {
+	if c.view.tab != w.keyTab() {
 		w.setOverlay(nil)
 	} else if c.epoch != c.view.Epoch || c.view.top == nil {
 		c.reset(w)

@@ -78,7 +78,7 @@ func (p *prompt) draw(w *Window) {
 	x = w.print(x, y, end, "› ", vt.NewStyle(w.theme.Accent, w.theme.Panel, 0))
 	p.field.draw(w, strip(x, y, end), w.theme.Panel)
 	if p.problem != nil {
-		w.print(inside.Min.X, y+2, end, "! "+p.problem.Error(), vt.NewStyle(w.theme.Waiting, w.theme.Panel, 0))
+		w.print(inside.Min.X, y+2, end, "! "+explain(p.problem), vt.NewStyle(w.theme.Waiting, w.theme.Panel, 0))
 	} else {
 		w.print(inside.Min.X, y+2, end, cmp.Or(p.hint, "Enter saves, Esc cancels."), vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
 	}
@@ -102,27 +102,48 @@ func (p *prompt) key(w *Window, k vt.Key) {
 
 func (p *prompt) paste(_ *Window, text string) { p.field.insert(text) }
 
-// confirmation asks before something that cannot be undone.
+// confirmation asks before something that cannot be undone. With no verb, it only tells.
 type confirmation struct {
 	inert
 	kind, title, detail, verb string
 	do                        func()
+	// other is a second way to go on, if there is one.
+	other *alternative
 }
 
-func (w *Window) confirm(kind, title, detail, verb string, do func()) {
+type alternative struct {
+	key, verb string
+	do        func()
+}
+
+func (w *Window) confirm(kind, title, detail, verb string, do func()) *confirmation {
+	c := &confirmation{kind: kind, title: title, detail: detail, verb: verb, do: do}
 	w.notices++
-	w.setOverlay(&confirmation{kind: kind, title: title, detail: detail, verb: verb, do: do})
+	w.setOverlay(c)
+	return c
 }
 
 func (*confirmation) closed(w *Window) { w.notices++ }
 
 func (c *confirmation) draw(w *Window) {
+	const widest = 76
 	w.dismissOutside()
-	inside := w.box(w.centered(max(dialogWidth, vt.TextWidth(c.detail)+4), 5), c.title)
-	x, y, end := inside.Min.X, inside.Min.Y+2, inside.Max.X
-	w.print(x, inside.Min.Y, end, c.detail, vt.NewStyle(0, w.theme.Panel, 0))
-	x = w.button(x, y, end, "y", c.verb, func() { c.answer(w, true) })
-	w.button(x, y, end, "n", "Cancel", func() { c.answer(w, false) })
+	width := min(w.cols, max(dialogWidth, min(vt.TextWidth(c.detail)+4, widest)))
+	lines := wrap(c.detail, width-4)
+	inside := w.box(w.centered(width, len(lines)+4), c.title)
+	x, y, end := inside.Min.X, inside.Max.Y-1, inside.Max.X
+	for i, line := range lines[:max(0, min(len(lines), inside.Dy()-1))] {
+		w.print(x, inside.Min.Y+i, end, line, vt.NewStyle(0, w.theme.Panel, 0))
+	}
+	if c.verb == "" {
+		w.button(x, y, end, "Esc", "Close", func() { w.setOverlay(nil) })
+		return
+	}
+	x = w.button(x, y, end, "y", c.verb, func() { w.closeAnd(c.do) })
+	if o := c.other; o != nil {
+		x = w.button(x, y, end, o.key, o.verb, func() { w.closeAnd(o.do) })
+	}
+	w.button(x, y, end, "n", "Cancel", func() { w.setOverlay(nil) })
 }
 
 // button draws a label after its key, if it has one, and returns where the next may start.
@@ -136,14 +157,19 @@ func (w *Window) button(start, y, end int, key, label string, click func()) int 
 	return x + 2
 }
 
-func (c *confirmation) answer(w *Window, yes bool) {
-	if w.setOverlay(nil); yes {
-		c.do()
-	}
+// closeAnd closes the overlay, and then does what was chosen in it.
+func (w *Window) closeAnd(do func()) {
+	w.setOverlay(nil)
+	do()
 }
 
 func (c *confirmation) key(w *Window, k vt.Key) {
-	if yes := k.Code == 'y' || accepts(k); yes || k.Code == 'n' || cancels(k) {
-		c.answer(w, yes)
+	switch {
+	case c.verb != "" && (k.Code == 'y' || accepts(k)):
+		w.closeAnd(c.do)
+	case c.other != nil && chordOf(k).String() == c.other.key:
+		w.closeAnd(c.other.do)
+	case k.Code == 'n' || cancels(k) || accepts(k):
+		w.setOverlay(nil)
 	}
 }

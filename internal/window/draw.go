@@ -56,10 +56,25 @@ func (w *Window) onClick(area image.Rectangle, click func()) {
 	})
 }
 
-func (w *Window) hotspotAt(m vt.Mouse) *hotspot {
-	for i, spot := range slices.Backward(w.hotspots) {
+// onWheel takes the wheel in an area, and leaves the buttons to what is drawn there.
+func (w *Window) onWheel(area image.Rectangle, scroll func(step int)) {
+	beneath := w.hotspots
+	w.onPress(area, func(m vt.Mouse) {
+		if m.Button == vt.WheelUp || m.Button == vt.WheelDown {
+			scroll(direction(m.Button == vt.WheelDown))
+			w.stale = true
+		} else if spot := topmost(beneath, m); spot != nil {
+			spot.press(m)
+		}
+	})
+}
+
+func (w *Window) hotspotAt(m vt.Mouse) *hotspot { return topmost(w.hotspots, m) }
+
+func topmost(spots []hotspot, m vt.Mouse) *hotspot {
+	for i, spot := range slices.Backward(spots) {
 		if image.Pt(m.X, m.Y).In(spot.area) {
-			return &w.hotspots[i]
+			return &spots[i]
 		}
 	}
 	return nil
@@ -68,6 +83,17 @@ func (w *Window) hotspotAt(m vt.Mouse) *hotspot {
 func (w *Window) drawRule(column image.Rectangle) {
 	for y := column.Min.Y; y < column.Max.Y; y++ {
 		w.print(column.Min.X, y, w.cols, "│", vt.NewStyle(w.theme.Line, 0, 0))
+	}
+}
+
+func (w *Window) mutedOnPanel() vt.Style { return vt.NewStyle(w.theme.Muted, w.theme.Panel, 0) }
+
+// heading draws a rule across a panel, with a title in it.
+func (w *Window) heading(line image.Rectangle, title string) {
+	x, y, end := line.Min.X, line.Min.Y, line.Max.X
+	w.print(x, y, end, strings.Repeat("─", max(0, line.Dx())), vt.NewStyle(w.theme.Line, w.theme.Panel, 0))
+	if title != "" {
+		w.print(x+1, y, end, " "+title+" ", w.mutedOnPanel())
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"roost/internal/vt"
 )
@@ -17,6 +18,8 @@ type field struct {
 	at   int
 	// fresh text is selected: typing replaces it, and moving keeps it.
 	fresh bool
+	// long text, such as a prompt, has lines, and no limit but that of a paste.
+	long bool
 }
 
 func (f *field) String() string { return string(f.text) }
@@ -30,12 +33,16 @@ func (f *field) insert(text string) {
 	if f.fresh {
 		f.set("")
 	}
+	if !f.long {
+		text = strings.Trim(text, "\r\n")
+	}
 	var added []rune
-	for _, char := range strings.Trim(text, "\r\n") {
-		if unicode.IsSpace(char) {
+	for _, char := range strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) {
+		kept := f.long && (char == '\n' || char == '\t')
+		if unicode.IsSpace(char) && !kept {
 			char = ' '
 		}
-		if len(f.text)+len(added) < maxFieldRunes && !unicode.IsControl(char) {
+		if (f.long || len(f.text)+len(added) < maxFieldRunes) && (kept || !unicode.IsControl(char)) {
 			added = append(added, char)
 		}
 	}
@@ -49,8 +56,18 @@ func (f *field) remove(from, to int) {
 	f.text, f.at = slices.Delete(f.text, from, to), from
 }
 
+// breaksLine reports whether a key is one of those that give agents a new line.
+func breaksLine(k vt.Key) bool {
+	c := chordOf(k)
+	return c == chord{vt.KeyEnter, vt.Shift} || c == chord{vt.KeyEnter, vt.Alt} || c == chord{'j', vt.Ctrl}
+}
+
 // key edits with the usual keys of a shell.
 func (f *field) key(k vt.Key) {
+	if f.long && breaksLine(k) {
+		f.insert("\n")
+		return
+	}
 	switch c := chordOf(k); c {
 	case chord{vt.KeyLeft, 0}, chord{'b', vt.Ctrl}:
 		f.at = max(0, f.at-1)
@@ -80,21 +97,48 @@ func (f *field) key(k vt.Key) {
 	f.fresh = false
 }
 
-// draw shows as much as fits before and around the caret.
+// shown is a part of the text, with a character in the place of each that has no shape.
+func (f *field) shown(from, to int, newline string) string {
+	return strings.NewReplacer("\n", newline, "\t", " ").Replace(string(f.text[from:min(to, len(f.text))]))
+}
+
+// draw shows as much as fits before and around the caret, in a line.
 func (f *field) draw(w *Window, area image.Rectangle, background vt.Color) {
 	if area.Empty() {
 		return
 	}
 	start := max(0, f.at-area.Dx())
-	for start < f.at && vt.TextWidth(string(f.text[start:f.at])) >= area.Dx() {
+	for start < f.at && vt.TextWidth(f.shown(start, f.at, "↵")) >= area.Dx() {
 		start++
 	}
 	style := vt.NewStyle(0, background, 0)
 	if f.fresh {
 		style = vt.NewStyle(w.theme.Highlighted, w.theme.Selection, 0)
 	}
-	w.print(area.Min.X, area.Min.Y, area.Max.X, string(f.text[start:]), style)
-	if caret := area.Min.Add(image.Pt(vt.TextWidth(string(f.text[start:f.at])), 0)); caret.In(w.bounds()) {
-		w.caret = &caret
+	w.print(area.Min.X, area.Min.Y, area.Max.X, f.shown(start, f.at+maxFieldRunes, "↵"), style)
+	w.placeCaret(area.Min.Add(image.Pt(vt.TextWidth(f.shown(start, f.at, "↵")), 0)))
+}
+
+// drawWrapped is draw for an area of several lines.
+func (f *field) drawWrapped(w *Window, area image.Rectangle, background vt.Color) {
+	if area.Empty() {
+		return
+	}
+	start := max(0, f.at-2*area.Dx()*area.Dy())
+	lines := wrap(f.shown(start, f.at+area.Dx()*area.Dy(), "\n"), area.Dx()-1)
+	row, col := 0, f.at-start
+	for ; row < len(lines)-1 && col >= utf8.RuneCountInString(lines[row]); row++ {
+		col -= utf8.RuneCountInString(lines[row])
+	}
+	first := max(0, row-area.Dy()+1)
+	for y, line := range lines[first:min(first+area.Dy(), len(lines))] {
+		w.print(area.Min.X, area.Min.Y+y, area.Max.X, line, vt.NewStyle(0, background, 0))
+	}
+	w.placeCaret(area.Min.Add(image.Pt(vt.TextWidth(string([]rune(lines[row])[:col])), row-first)))
+}
+
+func (w *Window) placeCaret(at image.Point) {
+	if at.In(w.bounds()) {
+		w.caret = &at
 	}
 }

@@ -16,8 +16,7 @@ import (
 func (w *Window) openCommands() {
 	rows := make([]paletteRow, len(actions))
 	for i, a := range actions {
-		rows[i] = newRow(a.id, a.title, "", func() { a.run(w) })
-		rows[i].hint = w.keys.describe(a.id)
+		rows[i] = w.actionRow(a.id)
 	}
 	// The row for this very frame goes last, where Enter does not land on it.
 	w.openPalette(&paletteFrame{name: "commands", title: "Commands", rows: slices.Concat(rows[1:], w.hostCommands(), rows[:1])})
@@ -63,7 +62,7 @@ func (w *Window) openNotifications() {
 		for _, tab := range tabs {
 			n := tab.Notification
 			row := newRow("notif:"+tab.ID.String(), cmp.Or(n.Title, tab.Title), n.Body, func() { w.focusTab(tab.ID) })
-			row.hint = fmt.Sprintf("%.16s · %.16s · %s", w.layout.ProjectOf(tab.ID).Name, tab.Title, ago(n.At))
+			row.hint = fmt.Sprintf("%.32s · %s", w.whereIs(tab.ID), ago(n.At))
 			row.mark = cmp.Or(w.markOf(tab), mark{glyph: badge, color: w.theme.Accent})
 			rows = append(rows, row)
 		}
@@ -110,7 +109,7 @@ func (w *Window) agentRow(tab *workspace.Tab, metrics string) paletteRow {
 		Lifecycle: string(tab.Agent.Effective()), Agent: tab.Agent.Owner.Source, Project: w.layout.ProjectOf(tab.ID).Name, Name: tab.Title,
 		StatusText: statusText(tab), TimeText: ago(tab.Agent.Owner.LastEventAt), MetricsText: metrics,
 	}
-	row := newRow("agent:"+tab.ID.String(), a.Agent+" · "+a.Project+" · "+a.Name, a.StatusText, func() { w.focusTab(tab.ID) })
+	row := newRow("agent:"+tab.ID.String(), a.Agent+" · "+w.whereIs(tab.ID), a.StatusText, func() { w.focusTab(tab.ID) })
 	row.Agent, row.mark = a, cmp.Or(w.markOf(tab), mark{glyph: "·", color: w.theme.Muted})
 	row.hint = strings.TrimSpace(metrics + "  " + a.TimeText)
 	return row

@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"image"
+	"slices"
 	"strings"
 
 	"roost/internal/vt"
@@ -14,17 +15,25 @@ type helpEntry struct {
 	first *action
 }
 
-func (w *Window) helpEntries() (entries []helpEntry) {
+// helpSections returns the entries of each topic.
+func (w *Window) helpSections() (sections [][]helpEntry) {
 	for i := range actions {
 		a := &actions[i]
 		b, bound := w.keys.bindingFor(a.id, func(b binding) bool { return b.afterLeader })
-		if last := len(entries) - 1; bound && a.family != "" && last >= 0 && entries[last].first.family == a.family {
-			entries[last].keys = append(entries[last].keys, b.String())
-		} else if bound {
-			entries = append(entries, helpEntry{[]string{b.String()}, a})
+		if !bound {
+			continue
+		}
+		s := slices.IndexFunc(sections, func(entries []helpEntry) bool { return entries[0].first.topic == a.topic })
+		if s < 0 {
+			s, sections = len(sections), append(sections, nil)
+		}
+		if last := len(sections[s]) - 1; a.family != "" && last >= 0 && sections[s][last].first.family == a.family {
+			sections[s][last].keys = append(sections[s][last].keys, b.String())
+		} else {
+			sections[s] = append(sections[s], helpEntry{[]string{b.String()}, a})
 		}
 	}
-	return entries
+	return sections
 }
 
 func (e helpEntry) label() string {
@@ -37,30 +46,53 @@ func (e helpEntry) label() string {
 	return strings.Join(e.keys, " ")
 }
 
+// stack puts sections, each under its heading, in as low a block of columns as
+// will hold them whole and in order. It returns the column and row of each.
+func stack(sections [][]helpEntry, columns, gap int) (places []image.Point, height int) {
+	for ; ; height++ {
+		var at image.Point
+		fits := true
+		places = places[:0]
+		for _, entries := range sections {
+			if at.Y+1+len(entries) > height {
+				at = image.Pt(at.X+1, 0)
+			}
+			places, fits = append(places, at), fits && at.X < columns && len(entries) < height
+			at.Y += 1 + len(entries) + gap
+		}
+		if fits {
+			return places, height
+		}
+	}
+}
+
 // drawLeaderHelp lists what can follow the leader, above the status bar.
 func (w *Window) drawLeaderHelp() {
 	const columnWidth, keyWidth = 25, 5
-	entries := w.helpEntries()
-	columns := max(1, min((w.cols-4)/columnWidth, 5))
-	height := (len(entries) + columns - 1) / columns
+	sections, columns, room := w.helpSections(), max(1, min((w.cols-4)/columnWidth, 5)), w.rows-3
+	places, height := stack(sections, columns, 1)
+	if height > room {
+		places, height = stack(sections, columns, 0)
+	}
 	width := min(w.cols, columns*columnWidth+4)
 	inside := w.box(image.Rect((w.cols-width)/2, w.rows-height-3, (w.cols+width)/2, w.rows-1), w.keys.leaderName()+", then")
 	if height > inside.Dy() && inside.Dy() > 1 {
 		inside.Max.Y--
-		height = inside.Dy()
-		entries = entries[:height*columns]
-		w.print(inside.Min.X, inside.Max.Y, inside.Max.X, "… more in the palette", vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
+		w.print(inside.Min.X, inside.Max.Y, inside.Max.X, "… more in the palette", w.mutedOnPanel())
 	}
-	for i, e := range entries {
-		x, y := inside.Min.X+i/height*columnWidth, inside.Min.Y+i%height
+	for s, entries := range sections {
+		x, y := inside.Min.X+places[s].X*columnWidth, inside.Min.Y+places[s].Y
+		end := min(x+columnWidth-1, inside.Max.X)
 		if y >= inside.Max.Y {
 			continue
 		}
-		end := min(x+columnWidth-1, inside.Max.X)
-		if len(e.keys) == 1 {
-			w.onClick(strip(x, y, end), func() { w.perform(e.first) })
+		w.heading(strip(x, y, end), entries[0].first.topic)
+		for _, e := range entries[:min(len(entries), inside.Max.Y-y-1)] {
+			if y++; len(e.keys) == 1 {
+				w.onClick(strip(x, y, end), func() { w.perform(e.first) })
+			}
+			after := w.print(x, y, end, e.label(), vt.NewStyle(w.theme.Accent, w.theme.Panel, vt.Bold))
+			w.print(max(x+keyWidth, after+1), y, end, cmp.Or(e.first.family, e.first.title), vt.NewStyle(0, w.theme.Panel, 0))
 		}
-		x = max(x+keyWidth, 1+w.print(x, y, end, e.label(), vt.NewStyle(w.theme.Accent, w.theme.Panel, vt.Bold)))
-		w.print(x, y, end, cmp.Or(e.first.family, e.first.title), vt.NewStyle(0, w.theme.Panel, 0))
 	}
 }

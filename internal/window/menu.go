@@ -2,6 +2,7 @@ package window
 
 import (
 	"image"
+	"slices"
 
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -49,17 +50,45 @@ func (w *Window) openTabMenu(id wire.ID, m vt.Mouse) {
 			}
 		})
 	}
-	w.openMenu(m, onTab("new_tab"), w.item("rename_tab", func() { w.renameTab(id) }), onTab("move_tab_left"), onTab("move_tab_right"),
-		w.item("close_tab", func() { w.closeTab(id) }))
+	w.openMenu(m, append(w.timelineItem(id), onTab("new_tab"), w.item("rename_tab", func() { w.renameTab(id) }),
+		onTab("move_tab_left"), onTab("move_tab_right"), w.item("close_tab", func() { w.closeTab(id) }))...)
+}
+
+// timelineItem is there only for an agent's tab.
+func (w *Window) timelineItem(id wire.ID) []menuItem {
+	if tab := w.tabs[id]; tab == nil || !isAgent(tab) {
+		return nil
+	}
+	return []menuItem{w.item("agent_timeline", func() { w.openTimeline(id) })}
 }
 
 func (w *Window) openProjectMenu(project *workspace.Project, m vt.Mouse) {
-	w.openMenu(m,
-		w.item("new_tab", func() { w.openTab(wire.TabOpenParams{ProjectID: project.ID}) }),
-		w.item("rename_project", func() { w.renameProject(project) }),
-		w.item("move_project_up", func() { w.shiftProject(project, -1) }),
-		w.item("move_project_down", func() { w.shiftProject(project, 1) }),
-		w.item("close_project", func() { w.closeProject(project) }))
+	var items []menuItem
+	add := func(id string, run func(*workspace.Project)) {
+		items = append(items, w.item(id, func() { run(project) }))
+	}
+	add("new_tab", func(p *workspace.Project) { w.openTab(wire.TabOpenParams{ProjectID: p.ID}) })
+	add("new_agent_task", func(p *workspace.Project) {
+		w.switchProject(p)
+		w.newTask()
+	})
+	add("review_changes", w.reviewChanges)
+	if len(w.sidebarAgents(project)) > 0 {
+		add("agent_timeline", w.openProjectTimeline)
+	}
+	if project.Task != 0 {
+		add("merge_task", w.mergeTask)
+		add("discard_task", w.discardTask)
+	} else {
+		items = append(items, w.item("restore_task", nil))
+	}
+	add("rename_project", w.renameProject)
+	add("move_project_up", func(p *workspace.Project) { w.shiftProject(p, -1) })
+	add("move_project_down", func(p *workspace.Project) { w.shiftProject(p, 1) })
+	add("move_project_to_new_group", w.moveToNewGroup)
+	add("save_recipe", w.saveRecipe)
+	add("close_project", w.closeProject)
+	w.openMenu(m, items...)
 }
 
 func (w *Window) openViewMenu(v *view, m vt.Mouse) {
@@ -67,20 +96,23 @@ func (w *Window) openViewMenu(v *view, m vt.Mouse) {
 	if link := w.locate(v, wire.TargetLink, v.positionAt(m.X, m.Y), false); link.Found {
 		items = append(items, menuItem{"Open link", "", func() { w.openLink(link.URL) }}, menuItem{"Copy link", "", func() { w.copyText(link.URL) }})
 	}
-	if w.selected != v.tab {
+	sending := w.handOverItems(v)
+	if w.keyTab() != v.tab {
 		return // it has closed meanwhile
 	}
-	ids := []string{"paste", "search", "split_right", "split_down"}
+	ids := []string{"paste", "search"}
 	if v.selection != nil {
 		ids = append([]string{"copy"}, ids...)
 	}
-	if project := w.project(); project != nil && project.Root.Pane == nil {
-		ids = append(ids, "zoom_pane", "swap_pane", "equalize_panes", "close_pane")
+	if project := w.project(); v.tab == w.selected {
+		if ids = append(ids, "split_right", "split_down"); project.Root.Pane == nil {
+			ids = append(ids, "zoom_pane", "swap_pane", "equalize_panes", "close_pane")
+		}
 	}
 	for _, id := range ids {
 		items = append(items, w.item(id, nil))
 	}
-	w.openMenu(m, items...)
+	w.openMenu(m, slices.Concat(items, sending, w.timelineItem(v.tab))...)
 }
 
 func (m *menu) draw(w *Window) {
@@ -93,7 +125,7 @@ func (m *menu) draw(w *Window) {
 	inside := w.box(image.Rectangle{at, at.Add(size)}, "")
 	for i, item := range m.items[:min(len(m.items), inside.Dy())] {
 		y := inside.Min.Y + i
-		bg := w.choiceRow(inside, y, i == m.selected, func() { m.choose(w, i) })
+		bg := w.choiceRow(inside, y, i == m.selected, func() { w.closeAnd(item.run) })
 		right := w.printRight(inside.Max.X, y, item.keys, vt.NewStyle(w.theme.Muted, bg, 0))
 		w.print(inside.Min.X, y, right, item.title, vt.NewStyle(0, bg, 0))
 	}
@@ -111,17 +143,12 @@ func (w *Window) choiceRow(inside image.Rectangle, y int, selected bool, click f
 	return w.theme.Raised
 }
 
-func (m *menu) choose(w *Window, i int) {
-	w.setOverlay(nil)
-	m.items[i].run()
-}
-
 func (m *menu) key(w *Window, k vt.Key) {
 	switch {
 	case cancels(k):
 		w.setOverlay(nil)
 	case accepts(k):
-		m.choose(w, m.selected)
+		w.closeAnd(m.items[m.selected].run)
 	default:
 		m.selected = (m.selected + len(m.items) + listStep(k)) % len(m.items)
 	}

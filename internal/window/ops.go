@@ -31,6 +31,11 @@ func init() {
 	serve(wire.AppTerminalFocused, func(w *Window, _ wire.Empty) (wire.TerminalFocused, error) {
 		return wire.TerminalFocused{Focused: w.selected != 0 && w.overlay == nil}, nil
 	})
+	serve(wire.AppToggleSidebar, func(w *Window, _ wire.Empty) (wire.SidebarVisible, error) {
+		w.toggleSidebar()
+		w.stale = true
+		return wire.SidebarVisible{Visible: w.sidebarWidth() > 0}, nil
+	})
 	serve(wire.AppCursorShape, (*Window).servePointerShape)
 
 	serve(wire.AgentSetHooks, (*Window).serveSetHooks)

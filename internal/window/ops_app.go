@@ -88,6 +88,9 @@ func (w *Window) serveNoticeDump(wire.Empty) (wire.NoticeDump, error) {
 			Kind: c.kind, Subject: w.selected.String(), Severity: "warn", Placement: "dialog", Message: c.title, Detail: c.detail,
 			Actions: []wire.NoticeAction{{ID: "confirm", Label: c.verb, Primary: true}, {ID: "cancel", Label: "Cancel"}},
 		}
+		if c.verb == "" {
+			dump.Terminal.Actions = dump.Terminal.Actions[1:]
+		}
 	}
 	return dump, nil
 }

@@ -67,6 +67,21 @@ func (w *Window) openPalette(f *paletteFrame) {
 	w.setOverlay(p)
 }
 
+// openLoading shows a frame whose rows load asks the session for.
+func (w *Window) openLoading(name, title string, load func() ([]paletteRow, error)) {
+	f := &paletteFrame{name: name, title: title, loading: make(chan struct{})}
+	w.openPalette(f)
+	w.background(func() {
+		rows, err := load()
+		if err != nil {
+			rows = []paletteRow{newRow(name+":_error", "Failed: "+explain(err), "", nil)}
+		}
+		f.setRows(rows)
+		close(f.loading)
+		f.loading, w.stale = nil, true
+	})
+}
+
 func (p *palette) top() *paletteFrame { return p.frames[len(p.frames)-1] }
 
 func (f *paletteFrame) current() *paletteRow {
@@ -202,10 +217,9 @@ func (p *palette) key(w *Window, k vt.Key) {
 func (p *palette) draw(w *Window) {
 	f := p.top()
 	w.dismissOutside()
-	spots := len(w.hotspots)
 	inside := w.box(w.centered(paletteWidth, 4+max(1, min(len(f.shown), paletteRows))), f.title)
 	x, y, end := inside.Min.X, inside.Min.Y, inside.Max.X
-	muted := vt.NewStyle(w.theme.Muted, w.theme.Panel, 0)
+	muted := w.mutedOnPanel()
 	start, right := w.print(x, y, end, "› ", vt.NewStyle(w.theme.Accent, w.theme.Panel, 0)), end
 	if len(f.shown) > paletteRows {
 		right = w.printRight(end, y, fmt.Sprintf(" %d/%d", f.selected+1, len(f.shown)), muted)
@@ -214,7 +228,7 @@ func (p *palette) draw(w *Window) {
 		w.print(start, y, right, cmp.Or(f.placeholder, "Type to filter"), muted)
 	}
 	f.query.draw(w, strip(start, y, right), w.theme.Panel)
-	w.print(x, y+1, end, strings.Repeat("─", max(0, inside.Dx())), vt.NewStyle(w.theme.Line, w.theme.Panel, 0))
+	w.heading(strip(x, y+1, end), "")
 
 	room := inside.Dy() - 2
 	f.first = max(0, min(f.first, f.selected, len(f.shown)-room), f.selected-room+1)
@@ -227,16 +241,7 @@ func (p *palette) draw(w *Window) {
 		y := y + 2 + i - f.first
 		w.drawPaletteRow(&f.rows[f.shown[i]], x, y, end, w.choiceRow(inside, y, i == f.selected, func() { p.choose(w, i) }))
 	}
-	for i := spots; i < len(w.hotspots); i++ {
-		press := w.hotspots[i].press
-		w.hotspots[i].press = func(m vt.Mouse) {
-			if m.Button == vt.WheelUp || m.Button == vt.WheelDown {
-				f.highlight(f.selected + direction(m.Button == vt.WheelDown))
-				w.stale = true
-			}
-			press(m)
-		}
-	}
+	w.onWheel(inside.Inset(-1), func(step int) { f.highlight(f.selected + step) })
 }
 
 func (w *Window) drawPaletteRow(row *paletteRow, x, y, end int, bg vt.Color) {

@@ -19,6 +19,8 @@ func (w *Window) switchProject(project *workspace.Project) {
 		w.openTab(wire.TabOpenParams{ProjectID: project.ID})
 	case project.PaneOf(w.selected) == nil:
 		w.focusTab(project.Selected)
+	default:
+		w.leaveDrawer()
 	}
 }
 

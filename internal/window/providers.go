@@ -27,7 +27,7 @@ func (w *Window) openProviders() {
 func (w *Window) askProvider(p config.Provider, selected *string) {
 	stack := w.overlay.(*palette)
 	request := provider.Request{SelectedID: selected, Query: stack.top().query.String(), Socket: w.profile.Socket()}
-	if tab := w.tabs[w.selected]; tab != nil {
+	if tab := w.tabs[w.selected]; tab != nil && w.front == w.local {
 		request.Tab = provider.Tab{ID: tab.ID, ProjectID: w.project().ID, Cwd: tab.Cwd, Title: tab.Title}
 	}
 	loading := make(chan struct{})

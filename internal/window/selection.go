@@ -113,7 +113,7 @@ func (w *Window) copyOnSelect(v *view) {
 }
 
 func (w *Window) copySelection() {
-	if text := w.selectedText(w.selected); text != "" {
+	if text := w.selectedText(w.keyTab()); text != "" {
 		w.copyText(text)
 	} else {
 		w.say("Nothing is selected.")

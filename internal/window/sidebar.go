@@ -2,8 +2,10 @@ package window
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"strconv"
+	"strings"
 
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -24,17 +26,21 @@ type sidebar struct {
 	showAgents bool
 	first      int     // of the rows, when they do not all fit
 	followed   wire.ID // the tab that first was last moved to reveal
+	// lastInGroup is the project that this window was on last, in each group.
+	lastInGroup map[groupKey]wire.ID
 }
 
+func (w *Window) wide() bool { return w.cols-w.drawerWidth() >= narrowCols }
+
 func (w *Window) sidebarWidth() int {
-	if wide := w.cols >= narrowCols; wide && w.sidebar.hiddenWide || !wide && !w.sidebar.shownNarrow || w.cols < sidebarCols+4 {
+	if wide := w.wide(); wide && w.sidebar.hiddenWide || !wide && !w.sidebar.shownNarrow || w.cols-w.drawerWidth() < sidebarCols+4 {
 		return 0
 	}
 	return sidebarCols
 }
 
 func (w *Window) toggleSidebar() {
-	if s := &w.sidebar; w.cols >= narrowCols {
+	if s := &w.sidebar; w.wide() {
 		s.hiddenWide = !s.hiddenWide
 	} else {
 		s.shownNarrow = !s.shownNarrow
@@ -61,8 +67,14 @@ func (w *Window) drawSidebar() {
 	w.print(end-2, 0, end, "+", vt.NewStyle(w.theme.Muted, w.theme.Panel, 0))
 	w.onClick(strip(end-3, 0, end), w.newLocalProject)
 
+	others := w.otherGroupRows()
+	others = others[:min(len(others), area.Dy()/3)]
+	for i, row := range others {
+		row(area.Max.Y-len(others)+i, end)
+	}
+
 	var rows []sidebarRow
-	s, room := &w.sidebar, area.Dy()-listTop
+	s, room := &w.sidebar, area.Dy()-listTop-len(others)-min(1, len(others))
 	position, roomy := 0, len(w.listed()) <= room/4
 	for _, l := range w.links {
 		rows = w.appendHostRows(rows, l)
@@ -132,11 +144,7 @@ func (w *Window) appendProjectRows(rows []sidebarRow, project *workspace.Project
 		if position < 9 {
 			w.print(2, y, end, strconv.Itoa(position+1), muted)
 		}
-		right := w.printRight(end-1, y, urgent.glyph, vt.NewStyle(urgent.color, bg, 0))
-		if notified {
-			right = w.printRight(right, y, badge+" ", vt.NewStyle(w.theme.Accent, bg, vt.Bold))
-		}
-		w.print(4, y, right-1, project.Name, vt.NewStyle(0, bg, weight))
+		w.print(4, y, w.drawMarks(y, end, urgent, notified, bg), project.Name, vt.NewStyle(0, bg, weight))
 	})
 	if name := w.branchOf(project); name != "" {
 		rows = append(rows, func(y, end int) {
@@ -144,24 +152,62 @@ func (w *Window) appendProjectRows(rows []sidebarRow, project *workspace.Project
 			w.print(4, y, end-1, "⎇ "+name, muted)
 		})
 	}
+	if task := w.taskMark(project); task.Files > 0 {
+		rows = append(rows, func(y, end int) {
+			begin(y, end, 0)
+			x := w.print(4, y, end-1, fmt.Sprintf("+%d ", task.Added), muted.WithFg(w.tint("green")))
+			x = w.print(x, y, end-1, fmt.Sprintf("−%d ", task.Removed), muted.WithFg(w.tint("red")))
+			w.print(x, y, end-1, "in "+count(task.Files, "file"), muted)
+		})
+		if len(task.Overlaps) > 0 {
+			rows = append(rows, func(y, end int) {
+				begin(y, end, 0)
+				w.drawOverlaps(task, y, end, bg)
+			})
+		}
+	}
 	if !w.sidebar.showAgents {
 		return rows
 	}
 	for _, tab := range w.sidebarAgents(project) {
 		rows = append(rows, func(y, end int) {
 			begin(y, end, tab.ID)
-			m, title := w.markOf(tab), vt.NewStyle(0, bg, 0)
-			if tab.ID == w.selected {
-				title = title.With(vt.Bold)
-			}
-			w.print(4, y, end, cmp.Or(m.glyph, "·"), vt.NewStyle(cmp.Or(m.color, w.theme.Muted), bg, 0))
-			source := tab.Agent.Owner.Source
-			right := end - 1 - min(vt.TextWidth(source), 8)
-			w.print(right, y, end-1, source, muted)
-			w.print(6, y, right-1, tab.Title, title)
+			w.drawAgentRow(tab, y, end, bg)
 		})
 	}
 	return rows
+}
+
+// drawMarks ends a row with the state of some tabs, and returns where its text must stop.
+func (w *Window) drawMarks(y, end int, urgent mark, notified bool, bg vt.Color) int {
+	right := w.printRight(end-1, y, urgent.glyph, vt.NewStyle(urgent.color, bg, 0))
+	if notified {
+		right = w.printRight(right, y, badge+" ", vt.NewStyle(w.theme.Accent, bg, vt.Bold))
+	}
+	return right - 1
+}
+
+func (w *Window) drawAgentRow(tab *workspace.Tab, y, end int, bg vt.Color) {
+	m, title := w.markOf(tab), vt.NewStyle(0, bg, 0)
+	if tab.ID == w.selected {
+		title = title.With(vt.Bold)
+	}
+	w.print(4, y, end, cmp.Or(m.glyph, "·"), vt.NewStyle(cmp.Or(m.color, w.theme.Muted), bg, 0))
+	source := tab.Agent.Owner.Source
+	right := end - 1 - min(vt.TextWidth(source), 8)
+	w.print(right, y, end-1, source, vt.NewStyle(w.theme.Muted, bg, 0))
+	w.print(6, y, right-1, tab.Title, title)
+}
+
+func (w *Window) drawOverlaps(task wire.TaskMark, y, end int, bg vt.Color) {
+	with := task.Overlaps[0].Name
+	if len(task.Overlaps) > 1 {
+		with = count(len(task.Overlaps), "task")
+	}
+	w.print(4, y, end-1, "! overlaps "+with, vt.NewStyle(w.theme.Waiting, bg, 0))
+	w.onClick(strip(4, y, end), func() {
+		w.confirm("overlaps", task.Name+" may conflict", strings.TrimSpace(describeOverlaps(task)), "", nil)
+	})
 }
 
 // pressInSidebar is for a project's rows; tab is set on that of an agent.

@@ -2,7 +2,9 @@ package window
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"roost/internal/agent"
@@ -23,12 +25,14 @@ func (w *Window) markOf(tab *workspace.Tab) mark {
 	case record.Driven():
 		return w.lifecycleMark(lifecycle)
 	case record.Owned() && record.Owner.Detail == agent.DetailReady:
-		return mark{"○", "ready", w.theme.Finished}
+		return w.readyMark()
 	case lifecycle == agent.Working:
 		return mark{"▸", "running", w.theme.Working}
 	}
 	return mark{}
 }
+
+func (w *Window) readyMark() mark { return mark{"○", "ready", w.theme.Finished} }
 
 func (w *Window) lifecycleMark(lifecycle agent.Lifecycle) mark {
 	switch lifecycle {
@@ -78,6 +82,16 @@ func hasLiveAgent(tab *workspace.Tab) bool {
 	record := &tab.Agent
 	return isAgent(tab) && (record.Driven() || record.Owner.Detail == agent.DetailReady ||
 		record.Owner.SessionID != "" && record.Shell != agent.ShellAtPrompt)
+}
+
+// whereIs names a tab for a person, or returns "" if it has closed.
+func (w *Window) whereIs(id wire.ID) string {
+	project := w.layout.ProjectOf(id)
+	if project == nil {
+		return ""
+	}
+	return strings.Join(slices.Compact(slices.DeleteFunc([]string{w.hostLabel(id), project.Name, w.tabs[id].Title},
+		func(part string) bool { return part == "" })), " · ")
 }
 
 // statusText says in words what a tab's agent is doing.

@@ -6,7 +6,7 @@ import (
 
 	"roost/internal/agent"
 	"roost/internal/vt"
-	"roost/internal/workspace"
+	"roost/internal/wire"
 )
 
 func (w *Window) drawStatusBar() {
@@ -34,40 +34,53 @@ func (w *Window) drawStatusBar() {
 	}
 	right = w.printRight(right, y, w.keys.leaderName(), leader)
 	w.onClick(strip(right, y, w.cols), w.openCommands)
-	counts := map[agent.Lifecycle]int{}
-	for _, tab := range w.tabs {
+	x, right := 1, w.drawCounts(y, right)-1
+	if v := w.activeView(); v != nil && v.firstLine() < v.Top {
+		x = w.print(x, y, right, fmt.Sprintf("↑ %d of %d  ", v.Top-v.firstLine(), v.Top-v.First), vt.NewStyle(w.theme.Accent, bg, 0))
+	}
+	project := w.project()
+	if project != nil && w.sidebarWidth() == 0 {
+		x = w.print(x, y, right, project.Name+"  ", vt.NewStyle(0, bg, vt.Bold))
+	}
+	if project != nil && project.Zoomed {
+		x = w.print(x, y, right, "zoomed  ", vt.NewStyle(w.theme.Accent, bg, 0))
+	}
+	if x, right = w.drawSegments(x, y, right); project != nil {
+		w.print(x, y, right, w.pathOn(w.selected, w.tabs[w.selected].Cwd), muted)
+	}
+}
+
+// drawCounts says how many agents are in each state, and returns where that starts. An ask counts as waiting.
+func (w *Window) drawCounts(y, right int) int {
+	counts := map[agent.Lifecycle]int{agent.Waiting: len(w.board.Asks)}
+	for _, tab := range w.allTabs() {
 		if tab.Agent.Driven() {
 			counts[tab.Agent.Lifecycle]++
 		}
 	}
+	right -= 2
 	for _, lifecycle := range agent.Lifecycles {
 		if m := w.lifecycleMark(lifecycle); counts[lifecycle] > 0 {
-			text := fmt.Sprintf("%s %d %s   ", m.glyph, counts[lifecycle], m.word)
-			if w.cols < narrowCols {
-				text = fmt.Sprintf("%s %d  ", m.glyph, counts[lifecycle])
+			text := fmt.Sprintf("  %s %d %s", m.glyph, counts[lifecycle], m.word)
+			if w.cols < narrowCols || w.cols < 3*narrowCols/2 && len(w.board.Segments) > 0 {
+				text = fmt.Sprintf("  %s %d", m.glyph, counts[lifecycle])
 			}
 			end := right
-			right = w.printRight(right, y, text, vt.NewStyle(m.color, bg, 0))
+			right = w.printRight(right, y, text, vt.NewStyle(m.color, w.theme.Panel, 0))
 			w.onClick(strip(right, y, end), func() {
-				w.focusNext(func(tab *workspace.Tab) bool { return tab.Agent.Driven() && tab.Agent.Lifecycle == lifecycle })
+				w.openInboxAt(func(r *inboxRow) bool { return r.lifecycle() == lifecycle })
 			})
 		}
 	}
+	return right
+}
 
-	x, v := 1, w.activeView()
-	if v == nil {
-		return
+// pathOn spells a path on the host of an id.
+func (w *Window) pathOn(id wire.ID, path string) string {
+	if label := w.hostLabel(id); label != "" {
+		return label + ":" + path
 	}
-	if w.sidebarWidth() == 0 {
-		x = w.print(x, y, right-2, w.project().Name+"  ", vt.NewStyle(0, bg, vt.Bold))
-	}
-	if w.project().Zoomed {
-		x = w.print(x, y, right-2, "zoomed  ", vt.NewStyle(w.theme.Accent, bg, 0))
-	}
-	if v.firstLine() < v.Top {
-		x = w.print(x, y, right-2, fmt.Sprintf("↑ %d of %d  ", v.Top-v.firstLine(), v.Top-v.First), vt.NewStyle(w.theme.Accent, bg, 0))
-	}
-	w.print(x, y, right-2, w.abbreviate(w.tabs[v.tab].Cwd), muted)
+	return w.abbreviate(path)
 }
 
 // abbreviate writes the home directory as a tilde.

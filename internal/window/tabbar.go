@@ -78,7 +78,7 @@ func (w *Window) drawPill(p pane, position, x, end int) {
 	}
 	area := strip(x, y, end)
 	w.fill(area, bg)
-	if tab.ID == w.selected {
+	if tab.ID == w.keyTab() {
 		title, number = title.With(vt.Bold), w.theme.Accent
 		w.print(x, y, end, "▎", vt.NewStyle(w.theme.Accent, bg, 0))
 	}

@@ -10,8 +10,19 @@ import (
 	"roost/internal/workspace"
 )
 
+// focusTab gives a tab the keys. Given the id of an ask, as its banner has, it shows that.
 func (w *Window) focusTab(id wire.ID) {
-	if tab := w.tabs[id]; tab != nil && (id != w.selected || tab.Notification.Pending) {
+	tab := w.tabs[id]
+	if tab == nil {
+		if w.isAsk(id) {
+			w.openInboxOn(id)
+		}
+		return
+	}
+	if w.leaveDrawer(); id == w.local.drawer {
+		w.enterDrawer()
+	}
+	if w.keyTab() != id || tab.Notification.Pending {
 		call(w, wire.TabFocus, wire.TabParams{TabID: id})
 	}
 }
@@ -64,13 +75,18 @@ func (w *Window) jumpToUnread() {
 	}
 	unread := func(tab *workspace.Tab) bool { return tab.Notification.Pending }
 	both := func(tab *workspace.Tab) bool { return needsInput(tab) && unread(tab) }
-	if !slices.ContainsFunc([]func(*workspace.Tab) bool{both, unread, needsInput}, w.focusNext) {
+	switch {
+	case slices.ContainsFunc([]func(*workspace.Tab) bool{both, unread, needsInput}, w.focusNext):
+	case len(w.board.Asks) > 0:
+		w.openInboxOn(w.board.Asks[0].ID)
+	default:
 		w.say("No other tab needs you.")
 	}
 }
 
 // openTab opens a tab at the size that it will be shown in, so its shell draws once.
 func (w *Window) openTab(params wire.TabOpenParams) {
+	w.leaveDrawer()
 	area := w.mainArea()
 	params.Cols, params.Rows = area.Dx(), max(1, area.Dy()-1)
 	if v, project := w.inputView(), w.project(); v != nil && project != nil && project.ID == params.ProjectID {

@@ -48,7 +48,7 @@ type pane struct {
 	view *view
 }
 
-func (w *Window) activeView() *view { return w.views[w.selected] }
+func (w *Window) activeView() *view { return w.views[w.keyTab()] }
 
 // drawnView is the active view, once its first frame has come: keys that were
 // typed ahead can get here before it.
@@ -64,18 +64,34 @@ func (w *Window) drawnView() *view {
 
 // arrange works out where everything goes, and asks the session for the tabs that show.
 func (w *Window) arrange() {
-	w.panes, w.dividers = w.panes[:0], w.dividers[:0]
-	if project := w.project(); project != nil && project.Zoomed {
-		w.placePane(project.PaneOf(w.selected), w.mainArea())
-	} else if project != nil {
-		w.placeNode(project.Root, w.mainArea())
-	}
 	var shows []frame.Show
-	for _, p := range w.panes {
-		show := frame.Show{Tab: p.view.tab, Cols: p.view.area.Dx(), Rows: p.view.area.Dy(), Top: p.view.top}
-		if shows = append(shows, show); show.Tab == w.selected {
-			shows[0], shows[len(shows)-1] = show, shows[0]
+	show := func(tab wire.ID, area image.Rectangle) *view {
+		v := w.views[tab]
+		if v == nil {
+			v = &view{tab: tab, link: w.linkOf(tab), place: w.placeIn(tab)}
+			w.views[tab] = v
 		}
+		v.area, shows = area, append(shows, frame.Show{Tab: tab, Cols: area.Dx(), Rows: area.Dy(), Top: v.top})
+		if last := len(shows) - 1; tab == w.keyTab() {
+			shows[0], shows[last] = shows[last], shows[0]
+		}
+		return v
+	}
+	if w.local.drawer == 0 {
+		w.drawer = drawer{}
+	} else if area := w.drawerTerminal(); w.drawer.open && !area.Empty() {
+		show(w.local.drawer, area)
+	}
+	w.panes, w.geometry = w.panes[:0], workspace.Geometry{}
+	if project := w.project(); project != nil {
+		w.geometry, w.sidebar.lastInGroup[groupOf(project)] = project.Place(w.mainArea(), w.selected), project.ID
+	}
+	for _, f := range w.geometry.Frames {
+		tab, bar := f.Pane.Selected, f.Area
+		if bar.Max.Y = f.Terminal().Min.Y; slices.Contains(f.Pane.Tabs, w.selected) {
+			tab = w.selected
+		}
+		w.panes = append(w.panes, pane{f.Pane, bar, show(tab, f.Terminal())})
 	}
 	for id := range w.views {
 		if !slices.ContainsFunc(shows, func(show frame.Show) bool { return show.Tab == id }) {
@@ -106,24 +122,9 @@ func (w *Window) tellShown(l *link, all []frame.Show) {
 	}
 }
 
-// mainArea is what the sidebar and the status bar leave for panes.
+// mainArea is what the sidebar, the drawer and the status bar leave for panes.
 func (w *Window) mainArea() image.Rectangle {
-	return image.Rect(w.sidebarWidth(), 0, w.cols, max(1, w.rows-1))
-}
-
-func (w *Window) placePane(p *workspace.Pane, area image.Rectangle) {
-	tab := p.Selected
-	if slices.Contains(p.Tabs, w.selected) {
-		tab = w.selected
-	}
-	v := w.views[tab]
-	if v == nil {
-		v = &view{tab: tab, link: w.linkOf(tab), place: w.placeIn(tab)}
-		w.views[tab] = v
-	}
-	bar := image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+min(1, area.Dy()-1))
-	v.area = image.Rect(area.Min.X, bar.Max.Y, area.Max.X, area.Max.Y)
-	w.panes = append(w.panes, pane{p, bar, v})
+	return image.Rect(w.sidebarWidth(), 0, w.cols-w.drawerWidth(), max(1, w.rows-1))
 }
 
 func (w *Window) applyFrame(l *link, body []byte) error {
@@ -149,8 +150,8 @@ func (w *Window) applyFrame(l *link, body []byte) error {
 		}
 	}
 	// Anything but new rows in a plain view takes composing the whole grid again.
-	w.stale = w.stale || w.overlay != nil || w.offering() || w.helping || v.top != nil || v.selection != nil || v.Overrides != nil || v.recolored ||
-		v.Cols != before.Cols || v.Rows != before.Rows || v.ReverseVideo != before.ReverseVideo
+	w.stale = w.stale || w.overlay != nil || w.offering() || w.helping || len(w.cards()) > 0 ||
+		v.top != nil || v.selection != nil || v.Overrides != nil || v.recolored || v.Cols != before.Cols || v.Rows != before.Rows || v.ReverseVideo != before.ReverseVideo
 	v.recolored = v.Overrides != nil
 	if s := v.Scrolled; s.By != 0 && s.Bottom <= v.area.Dy() {
 		w.scroll = host.Scroll{Top: v.area.Min.Y + s.Top, Bottom: v.area.Min.Y + s.Bottom, By: s.By}
@@ -195,6 +196,15 @@ func (v *view) positionAt(x, y int) vt.Position {
 		Line: v.firstLine() + int64(max(0, min(y-v.area.Min.Y, v.area.Dy()-1, v.Rows-1))),
 		Col:  max(0, min(x-v.area.Min.X, v.area.Dx()-1, v.Cols-1)),
 	}
+}
+
+// composeView draws the whole of a view, and has it take the mouse.
+func (w *Window) composeView(v *view) {
+	w.drawView(v, true)
+	if s := v.selection; s != nil {
+		w.highlight(v, s.span(), w.theme.Selection)
+	}
+	w.onPress(v.area, func(m vt.Mouse) { w.pressInView(v, m) })
 }
 
 // drawView copies a view's rows to the grid: all of them, or those that have changed.

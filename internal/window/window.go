@@ -59,9 +59,11 @@ type Window struct {
 
 	cols, rows int
 	sidebar    sidebar
+	drawer     drawer
 	panes      []pane
-	dividers   []divider
+	geometry   workspace.Geometry
 	overlay    overlay
+	taskForm   taskForm
 	offer      *consent  // at start-up, beside the prompt
 	posted     []*notice // at most one from each source
 	notices    uint64    // counts changes to them and to questions
@@ -97,6 +99,7 @@ func Run(profile config.Profile) (string, error) {
 	w := &Window{
 		paths: paths, profile: profile, ended: make(chan outcome, 1),
 		places: map[wire.ID]*place{}, views: map[wire.ID]*view{}, branches: map[wire.ID]*branch{},
+		sidebar: sidebar{lastInGroup: map[groupKey]wire.ID{}},
 	}
 	w.local = &link{}
 	w.links, w.front = []*link{w.local}, w.local
@@ -127,7 +130,7 @@ func Run(profile config.Profile) (string, error) {
 		case sig := <-signals:
 			switch sig {
 			case syscall.SIGWINCH, syscall.SIGCONT:
-				w.spawn(func() { w.update(w.resize) })
+				w.background(w.resize)
 			case syscall.SIGTSTP: // stopping would leave the terminal in our modes
 			default:
 				return farewellDetached, nil
@@ -168,9 +171,12 @@ func (w *Window) update(change func()) {
 	w.paint()
 }
 
+// background is update, for a change that waits for a session while the keys go on.
+func (w *Window) background(change func()) { w.spawn(func() { w.update(change) }) }
+
 // after is update, later.
 func (w *Window) after(delay time.Duration, change func()) *time.Timer {
-	return time.AfterFunc(delay, func() { w.spawn(func() { w.update(change) }) })
+	return time.AfterFunc(delay, func() { w.background(change) })
 }
 
 // unlocked shows the window as it stands, and then waits for something without

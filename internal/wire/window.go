@@ -114,6 +114,7 @@ type RenderStats struct {
 type SidebarDump struct {
 	AgentsVisible bool             `json:"agents_visible"`
 	Projects      []SidebarProject `json:"projects"`
+	SidebarHosts
 }
 
 type SidebarProject struct {
