@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// ErrNotFound is for a run or a project that is not recorded.
+// ErrNotFound is for a run that is not recorded.
 var ErrNotFound = errors.New("not found")
 
 // Status is where a run or a node stands.
@@ -230,10 +230,4 @@ type Spending struct {
 	Runs     int     `json:"runs"`
 	USD      float64 `json:"usd"`
 	Tokens   int64   `json:"tokens"`
-}
-
-// Project is a repository in the registry.
-type Project struct {
-	Path   string `json:"path"`
-	Active bool   `json:"active"`
 }
