@@ -11,6 +11,7 @@ import (
 	"roost/internal/config"
 	"roost/internal/keeper"
 	"roost/internal/launch"
+	"roost/internal/remote"
 	"roost/internal/session"
 	"roost/internal/sys"
 	"roost/internal/version"
@@ -19,8 +20,9 @@ import (
 const usage = `Roost's daemon. roost and "roostctl session start" start it for you.
 
 Usage:
-  roost-session start      start it in the background, unless it is running
-  roost-session serve      run it in the foreground
+  roost-session start          start it in the background, unless it is running
+  roost-session serve          run it in the foreground
+  roost-session client-bridge  join standard input and output to it, as a window has ssh do
   roost-session --version
 `
 
@@ -57,6 +59,8 @@ func run(args []string) error {
 			return keeper.Main(sys.FD(link))
 		}
 		return session.Resume(sys.FD(link))
+	case remote.BridgeCommand:
+		return remote.Bridge(args[1:])
 	case session.FormatsCommand:
 		return session.PrintFormats(os.Stdout)
 	case "--version", "-V":

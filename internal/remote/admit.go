@@ -1,10 +1,10 @@
-// Package remote reaches the sessions of other machines, and trusts nothing that they send.
 package remote
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 	"unicode"
@@ -39,11 +39,36 @@ func Decode(host int, data []byte, value any) error {
 	wire.Walk(value, func(v reflect.Value) {
 		if v.Kind() == reflect.String {
 			v.SetString(Text(v.String()))
-		} else if v.Kind() == reflect.Map {
-			v.SetZero() // a window has no use for any, such as an agent's metadata
+		} else if texts, ok := v.Interface().(map[string]string); ok {
+			maps.DeleteFunc(texts, func(key, text string) bool { return Text(key) != key || Text(text) != text })
 		}
 	})
 	return err
+}
+
+// Trim bounds the text in a record that a window keeps, of which a host could
+// otherwise send a thousand, each as large as a message.
+func Trim(record any) {
+	const longest, mostEntries = 4 << 10, 16
+	room := 32 << 10
+	clip := func(text string) string {
+		text = Clip(text, max(0, min(longest, room)))
+		room -= len(text)
+		return text
+	}
+	wire.Walk(record, func(v reflect.Value) {
+		if v.Kind() == reflect.String {
+			v.SetString(clip(v.String()))
+		} else if texts, ok := v.Interface().(map[string]string); ok {
+			kept := map[string]string{}
+			for key, text := range texts {
+				if len(kept) < mostEntries && len(key)+len(text) <= longest/mostEntries {
+					kept[key] = text
+				}
+			}
+			v.Set(reflect.ValueOf(kept))
+		}
+	})
 }
 
 // Encode writes parameters for a host, with ids as its session knows them.

@@ -63,6 +63,8 @@ const (
 	SkipMissing    SkipReason = "missing"
 	SkipUnreadable SkipReason = "unreadable"
 	SkipNotRegular SkipReason = "not-regular"
+	// SkipOverCap is for a file too large to upload to a host.
+	SkipOverCap SkipReason = "over-cap"
 	// SkipUnprintable is for a path with control characters, which no paste can carry.
 	SkipUnprintable SkipReason = "unprintable"
 )
