@@ -5,9 +5,7 @@ package transcript
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -92,7 +90,10 @@ func (c *Conversation) readNew() error {
 			}
 		}))
 	}
-	for _, path := range c.siblings() {
+	for _, path := range beside(filepath.Dir(c.Path)) {
+		if !isOldSubagent(path) || c.strangers[path] || path == c.Path {
+			continue
+		}
 		err = errors.Join(err, read(path, func(line []byte) {
 			if c.strangers[path] || !r.parse(line, true) || !r.billed() {
 				return
@@ -103,26 +104,6 @@ func (c *Conversation) readNew() error {
 		}))
 	}
 	return err
-}
-
-// siblings are the files in which older versions kept every conversation's subagents.
-func (c *Conversation) siblings() (paths []string) {
-	folder, err := os.Open(filepath.Dir(c.Path))
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(0)
-	for _, name := range names {
-		if !strings.HasPrefix(name, "agent-") || !strings.HasSuffix(name, extension) {
-			continue
-		}
-		if path := filepath.Join(folder.Name(), name); !c.strangers[path] && path != c.Path {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
 }
 
 func (c *Conversation) apply(r *record, line []byte) {

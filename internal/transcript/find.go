@@ -5,8 +5,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 const extension = ".jsonl"
@@ -20,19 +24,56 @@ func ClaudeDir(home string) string {
 func SessionID(path string) string { return strings.TrimSuffix(filepath.Base(path), extension) }
 
 // Find returns the path of a conversation's transcript, or the newest if several projects have it.
-func Find(claudeDir, sessionID string) (found string, ok bool) {
-	var newest os.FileInfo
+func Find(claudeDir, sessionID string) (path string, found bool) {
+	if strings.Contains(sessionID, "/") {
+		return "", false
+	}
 	projects := filepath.Join(claudeDir, "projects")
 	folders, _ := os.ReadDir(projects) // where there are none, there is no transcript
+	var paths []string
 	for _, folder := range folders {
-		path := filepath.Join(projects, folder.Name(), sessionID+extension)
-		info, err := os.Stat(path)
-		if err == nil && SessionID(path) == sessionID && (newest == nil || info.ModTime().After(newest.ModTime())) {
-			newest, found = info, path
+		paths = append(paths, filepath.Join(projects, folder.Name(), sessionID+extension))
+	}
+	return newest(paths)
+}
+
+// Latest returns the transcript written last of the conversations that began in dir.
+func Latest(claudeDir, dir string) (path string, found bool) {
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = real
+	}
+	folder := filepath.Join(claudeDir, "projects", strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '-'
+	}, dir))
+	return newest(slices.DeleteFunc(beside(folder), isOldSubagent))
+}
+
+func newest(paths []string) (path string, found bool) {
+	var latest time.Time
+	for _, candidate := range paths {
+		if info, err := os.Stat(candidate); err == nil && (!found || info.ModTime().After(latest)) {
+			path, found, latest = candidate, true, info.ModTime()
 		}
 	}
-	return found, found != ""
+	return path, found
 }
+
+// beside lists the transcripts directly in a project's folder.
+func beside(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), extension) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// isOldSubagent knows the files in which older versions kept subagents, beside their conversations.
+func isOldSubagent(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") }
 
 // SessionOf returns the conversation of a running Claude Code, for one that has no hooks to tell it.
 func SessionOf(claudeDir string, pid int) string {
