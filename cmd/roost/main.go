@@ -4,8 +4,12 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"roost/internal/config"
+	"roost/internal/mcp"
+	"roost/internal/review"
 	"roost/internal/version"
 	"roost/internal/window"
 )
@@ -13,7 +17,9 @@ import (
 const usage = `A terminal for running many coding agents at once.
 
 Usage:
-  roost            open the window, and start the session if none is running
+  roost                          open the window, and start the session if none is running
+  roost review [DIR]             read a working tree's changes, and comment on them for its agent
+  roost mcp                      serve an agent the MCP tools, on standard input and output
   roost --version
 
 Press Ctrl+Space in the window to see its keys. Closing the window leaves every
@@ -24,13 +30,41 @@ func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
 		open()
+	case args[0] == "help" || slices.Contains(args, "--help") || slices.Contains(args, "-h"):
+		fmt.Print(usage)
+	case args[0] == "review":
+		finish("roost review", review.Run(operand(args[1:])))
+	case args[0] == "mcp" || args[0] == "--mcp":
+		finish("roost mcp", mcp.Serve(os.Stdin, os.Stdout))
 	case args[0] == "--version" || args[0] == "-V":
 		fmt.Println("roost", version.Number)
-	case args[0] == "--help" || args[0] == "-h" || args[0] == "help":
-		fmt.Print(usage)
 	default:
-		fmt.Fprintf(os.Stderr, "roost: unknown argument %q\n\n%s", args[0], usage)
-		os.Exit(2)
+		refuse(args[0])
+	}
+}
+
+// operand is the one argument that a program may be given.
+func operand(args []string) string {
+	switch {
+	case len(args) == 0:
+		return ""
+	case strings.HasPrefix(args[0], "-"):
+		refuse(args[0])
+	case len(args) > 1:
+		refuse(args[1])
+	}
+	return args[0]
+}
+
+func refuse(arg string) {
+	fmt.Fprintf(os.Stderr, "roost: unknown argument %q\n\n%s", arg, usage)
+	os.Exit(2)
+}
+
+func finish(program string, err error) {
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+		os.Exit(1)
 	}
 }
 
@@ -43,10 +77,7 @@ func open() {
 		}
 	}
 	farewell, err := window.Run(profile)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "roost:", err)
-		os.Exit(1)
-	}
+	finish("roost", err)
 	if farewell != "" {
 		fmt.Println(farewell)
 	}

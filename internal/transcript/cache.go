@@ -24,11 +24,12 @@ func (l *Ledger) Save(cache string) error {
 		e.numbers(f.tail.offset, int64(f.tail.mark), f.tail.size, f.tail.modified, int64(len(f.entries)))
 		model := ""
 		for _, entry := range f.entries {
-			e.numbers(int64(entry.id), entry.At, entry.Input, entry.Output, entry.CacheRead, entry.CacheWrite5m, entry.CacheWrite1h)
-			if entry.Model == model {
+			u := entry.usage
+			e.numbers(int64(entry.id), entry.at, u.Input, u.Output, u.CacheRead, u.CacheWrite5m, u.CacheWrite1h)
+			if entry.model == model {
 				e.text("")
 			} else {
-				model = entry.Model
+				model = entry.model
 				e.text(model)
 			}
 		}
@@ -50,16 +51,16 @@ func loadCache(cache string) map[string]*ledgerFile {
 	for d := decoder(data[crc32.Size:]); len(d) > 0; {
 		f := &ledgerFile{path: d.text(), cwd: d.text()}
 		f.tail = tail{offset: d.number(), mark: uint32(d.number()), size: d.number(), modified: d.number()}
-		f.entries = make([]Entry, d.length())
+		f.entries = make([]entry, d.length())
 		model := ""
 		for i := range f.entries {
-			e := &f.entries[i]
-			e.id, e.At = uint64(d.number()), d.number()
-			e.Input, e.Output, e.CacheRead, e.CacheWrite5m, e.CacheWrite1h = d.number(), d.number(), d.number(), d.number(), d.number()
+			e, u := &f.entries[i], &f.entries[i].usage
+			e.id, e.at = uint64(d.number()), d.number()
+			u.Input, u.Output, u.CacheRead, u.CacheWrite5m, u.CacheWrite1h = d.number(), d.number(), d.number(), d.number(), d.number()
 			if next := d.text(); next != "" {
 				model = next
 			}
-			e.Model = model
+			e.model = model
 		}
 		files[f.path] = f
 	}

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -27,13 +26,13 @@ type Ledger struct {
 	changed  bool
 }
 
-// Entry is one request to a model.
-type Entry struct {
+// entry is one request to a model.
+type entry struct {
 	id uint64
-	// At is in Unix seconds.
-	At    int64
-	Model string
-	price.Usage
+	// at is in Unix seconds.
+	at    int64
+	model string
+	usage price.Usage
 }
 
 type ledgerFile struct {
@@ -41,7 +40,7 @@ type ledgerFile struct {
 	tail tail
 	// cwd is where the conversation began.
 	cwd     string
-	entries []Entry
+	entries []entry
 	// conversation is the path of the main transcript, if this one is a subagent's.
 	conversation string
 	folder       string
@@ -118,42 +117,17 @@ func (f *ledgerFile) add(r *record, line []byte) {
 	if f.cwd == "" {
 		f.cwd = r.cwd.String()
 	}
-	var last Entry
+	var last entry
 	if n := len(f.entries); n > 0 {
 		last = f.entries[n-1]
 	}
-	entry := Entry{id: r.requestID(line), At: last.At, Model: r.message.pricedAs(last.Model), Usage: r.message.usage}
-	if entry.id == last.id {
-		f.entries[len(f.entries)-1] = entry
+	next := entry{id: r.requestID(line), at: last.at, model: r.message.pricedAs(last.model), usage: r.message.usage}
+	if next.id == last.id {
+		f.entries[len(f.entries)-1] = next
 		return
 	}
 	if at := r.time(); !at.IsZero() {
-		entry.At = at.Unix()
+		next.at = at.Unix()
 	}
-	f.entries = append(f.entries, entry)
-}
-
-// Entries yields each request once, with its project's directory. Forks and
-// subagents replay messages, not always whole, so the fullest copy counts.
-func (l *Ledger) Entries(yield func(project string, e *Entry) bool) {
-	total, cwds := 0, map[string]string{}
-	for _, f := range l.files {
-		total, cwds[f.path] = total+len(f.entries), f.cwd
-	}
-	fullest := make(map[uint64]*Entry, total)
-	for _, f := range l.files {
-		for i := range f.entries {
-			if e, rival := &f.entries[i], fullest[f.entries[i].id]; rival == nil || e.Total() > rival.Total() {
-				fullest[e.id] = e
-			}
-		}
-	}
-	for _, f := range l.files {
-		project := cmp.Or(cwds[f.conversation], f.cwd, f.folder)
-		for i := range f.entries {
-			if e := &f.entries[i]; (len(fullest) == total || fullest[e.id] == e) && !yield(project, e) {
-				return
-			}
-		}
-	}
+	f.entries = append(f.entries, next)
 }

@@ -16,11 +16,12 @@ const maxTurnText = 500
 func (b Bill) Spend() wire.Spend {
 	return wire.Spend{
 		Cost: b.Total.Rounded(), CostExact: b.Exact, Unpriced: b.Total.Unpriced,
-		Tokens: tokens(b.Main.Usage), SubagentTokens: tokens(b.Subagents.Usage),
+		Tokens: Tokens(b.Main.Usage), SubagentTokens: Tokens(b.Subagents.Usage),
 	}
 }
 
-func tokens(u price.Usage) wire.Tokens {
+// Tokens is usage as the protocol has it.
+func Tokens(u price.Usage) wire.Tokens {
 	return wire.Tokens{Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite()}
 }
 
