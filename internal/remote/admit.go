@@ -46,27 +46,11 @@ func Decode(host int, data []byte, value any) error {
 	return err
 }
 
-// Trim bounds the text in a record that a window keeps, of which a host could
-// otherwise send a thousand, each as large as a message.
-func Trim(record any) {
-	const longest, mostEntries = 4 << 10, 16
-	room := 32 << 10
-	clip := func(text string) string {
-		text = Clip(text, max(0, min(longest, room)))
-		room -= len(text)
-		return text
-	}
-	wire.Walk(record, func(v reflect.Value) {
+// Trim clips each text in what value points to, for what is drawn again and again.
+func Trim(value any, size int) {
+	wire.Walk(value, func(v reflect.Value) {
 		if v.Kind() == reflect.String {
-			v.SetString(clip(v.String()))
-		} else if texts, ok := v.Interface().(map[string]string); ok {
-			kept := map[string]string{}
-			for key, text := range texts {
-				if len(kept) < mostEntries && len(key)+len(text) <= longest/mostEntries {
-					kept[key] = text
-				}
-			}
-			v.Set(reflect.ValueOf(kept))
+			v.SetString(Clip(v.String(), size))
 		}
 	})
 }

@@ -18,6 +18,7 @@ import (
 
 	"roost/internal/config"
 	"roost/internal/launch"
+	"roost/internal/sys"
 	"roost/internal/version"
 	"roost/internal/wire"
 )
@@ -86,17 +87,11 @@ func (c *Conn) dialSSH(ctx context.Context, destination string, options Options)
 		script += " --ssh-agent"
 	}
 	// A socket, not pipes, so that a host's keys take the same path as this machine's.
-	syscall.ForkLock.RLock()
-	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err == nil {
-		syscall.CloseOnExec(pair[0])
-		syscall.CloseOnExec(pair[1])
-	}
-	syscall.ForkLock.RUnlock()
+	a, b, err := sys.SocketPair()
 	if err != nil {
 		return AsFailure(err)
 	}
-	ours, theirs := os.NewFile(uintptr(pair[0]), "ssh"), os.NewFile(uintptr(pair[1]), "ssh")
+	ours, theirs := a.File("ssh"), b.File("ssh")
 	defer ours.Close()
 	defer theirs.Close()
 	conn, err := net.FileConn(ours)
@@ -227,7 +222,8 @@ func Call[P, R any](c *Conn, op wire.Op[P, R], params P) (result R, err error) {
 
 // Refusal makes a host's refusal fit to show.
 func Refusal(e *wire.Error) *wire.Error {
-	return wire.Errorf(wire.Code(Clip(Text(string(e.Code)), 40)), "%s", Clip(Text(e.Message), maxDetail))
+	word := func(text string) string { return Clip(Text(text), 40) }
+	return &wire.Error{Code: wire.Code(word(string(e.Code))), Reason: word(e.Reason), Message: Clip(Text(e.Message), maxDetail)}
 }
 
 // Verify finds out whether a target has a session that this version can use.

@@ -18,6 +18,9 @@ import (
 // programs are those that a host needs: its hooks run roostctl, and its reviews roost.
 var programs = []string{"roostctl", "roost", "roost-session"}
 
+// highlighter only colours reviews, and may be missing.
+const highlighter = "roost-highlight"
+
 // findDirectory picks the directory of the roost-session that is there, as a
 // session upgrades to whatever has taken its own binary's place.
 const findDirectory = `dir=$(dirname "$(command -v roost-session || echo "$HOME/.local/bin/roost-session")"); `
@@ -63,9 +66,11 @@ func packPrograms() (io.Reader, error) {
 	var archive bytes.Buffer
 	compressed, _ := gzip.NewWriterLevel(&archive, gzip.BestSpeed)
 	files := tar.NewWriter(compressed)
-	for _, name := range programs {
+	for _, name := range append(programs, highlighter) {
 		path, err := config.Sibling(name)
-		if err != nil {
+		if err != nil && name == highlighter {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		data, err := os.ReadFile(path)
