@@ -40,6 +40,9 @@ func (r *Record) adopt(p Process, now int64) {
 	if r.Process.Named {
 		r.exit(Exit{PID: r.Process.PID}, now)
 	}
+	if r.Typed {
+		r.release(AttentionClear, now)
+	}
 	r.Process = p
 }
 

@@ -64,6 +64,10 @@ type Record struct {
 	Dropped   *Dropped  `json:"dropped,omitempty"`
 	Program   *Program  `json:"program,omitempty"`
 
+	// Typed says that the owner was reported from the tab's own prompt, so a
+	// prompt does not show that it has gone.
+	Typed bool `json:"typed,omitempty"`
+
 	Process      Process      `json:"process,omitzero"`
 	Conversation Conversation `json:"conversation,omitzero"`
 }
@@ -100,7 +104,9 @@ func (r *Record) Mark(body string) bool {
 	case 'C':
 		r.Shell = ShellForeground
 	case 'A', 'B', 'D':
-		r.Shell, r.Lifecycle = ShellAtPrompt, Inactive
+		if r.Shell = ShellAtPrompt; !r.Typed {
+			r.Lifecycle = Inactive
+		}
 		r.forgetProgram()
 	default:
 		return false

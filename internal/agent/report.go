@@ -131,7 +131,7 @@ func (r *Record) apply(p Report, now int64) Outcome {
 	if guardHolds && p.Lifecycle != "" {
 		r.Lifecycle = p.Lifecycle
 	}
-	if p.Action == Release {
+	if r.Typed = r.Typed && p.Action == Preserve; p.Action == Release {
 		r.Owner, r.Lifecycle = nil, Inactive
 	} else {
 		owner := Owner{p.Source, p.SessionID, now, p.Detail, map[string]string{}}
@@ -160,7 +160,7 @@ func (r *Record) refusal(p Report) string {
 	}
 	// An agent that another agent launches inherits its tab id.
 	midTurn := r.Shell == ShellForeground && (r.Lifecycle == Working || r.Lifecycle == Waiting)
-	if midTurn && r.Owned() && r.Owner.Source != p.Source && !byHand(r.Owner.Source) && !byHand(p.Source) {
+	if midTurn && r.Owned() && !r.Typed && r.Owner.Source != p.Source && !byHand(r.Owner.Source) && !byHand(p.Source) {
 		return NestedClaim
 	}
 	return ""

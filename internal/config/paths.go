@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 )
 
@@ -96,6 +97,14 @@ func FindPaths() (Paths, error) {
 		Data:      data,
 		Log:       filepath.Join(logs, "roost.log"),
 	}, nil
+}
+
+// Abbreviate writes the home directory as a tilde.
+func (p Paths) Abbreviate(path string) string {
+	if rest, ok := strings.CutPrefix(path, p.Home); ok && (rest == "" || rest[0] == '/') {
+		return "~" + rest
+	}
+	return path
 }
 
 func absoluteEnv(variable, fallback string) string {

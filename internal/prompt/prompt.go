@@ -31,7 +31,8 @@ const (
 
 // style is how a known agent takes a prompt.
 type style struct {
-	box boxFinder
+	box        boxFinder
+	readDialog func(s screen, lines []string) Dialog
 	// dialog is on the screen during a dialog, for an agent that does not report those by itself.
 	dialog string
 	// unguarded is for an agent whose dialogs take an Enter from the moment that
@@ -40,9 +41,9 @@ type style struct {
 }
 
 var styles = map[string]style{
-	"claude":   {box: claudeBox},
-	"codex":    {box: codexBox},
-	"opencode": {box: opencodeBox, dialog: "Permission required", unguarded: true},
+	"claude":   {box: claudeBox, readDialog: claudeDialog},
+	"codex":    {box: codexBox, readDialog: codexDialog},
+	"opencode": {box: opencodeBox, readDialog: opencodeDialog, dialog: "Permission required", unguarded: true},
 }
 
 // Known reports whether the input box of the agent with this name can be read.
@@ -79,7 +80,9 @@ type Step struct {
 
 // Delivery is one prompt on its way into a tab.
 type Delivery struct {
-	Text    string
+	Text string
+	// Paste has the text pasted into a program that is no known agent, and not typed.
+	Paste   bool
 	started time.Time
 	agent   string    // that the prompt is meant for, once one has been seen
 	written time.Time // zero until it has been
@@ -151,6 +154,8 @@ func (d *Delivery) writeToUnknown(tab Tab) Step {
 		return Step{Refusal: d.awaited + " has not started"}
 	case tab.Record.Resumable() && atPrompt:
 		return Step{Refusal: "the tab's agent is not running; the op agent.resume starts it again"}
+	case d.Paste:
+		return Step{Write: tab.Terminal.AppendPaste([]byte{}, d.Text), Starts: true}
 	}
 	return Step{Write: append([]byte{}, d.Text...), Starts: true}
 }

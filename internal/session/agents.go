@@ -24,6 +24,7 @@ func (tx *tx) changeAgent(tab *workspace.Tab, isReport bool, change func(*agent.
 	if !reflect.DeepEqual(before, tab.Agent) {
 		tx.touch(tab)
 	}
+	tx.noteMessage(tab, before.Lifecycle, outcome)
 	was, is := describeAgent(&before), describeAgent(&tab.Agent)
 	if is.State != was.State {
 		tx.emit(wire.TabStateChanged.Event(wire.StateChange{TabID: tab.ID, State: is.State}))
@@ -104,13 +105,15 @@ func (s *Session) createNotification(_ *call, p wire.NotificationCreateParams) (
 	})
 }
 
+// kept is as much of a message as a tab's record keeps.
+func kept(text string) string {
+	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), keptMessageBytes)], ""))
+}
+
 // notify raises a notification, unless the person is looking at the tab.
 func (tx *tx) notify(tab *workspace.Tab, title, body string) {
 	if tx.inFront(tab.ID) {
 		return
-	}
-	kept := func(text string) string {
-		return strings.Clone(strings.ToValidUTF8(text[:min(len(text), keptMessageBytes)], ""))
 	}
 	generation := tab.Notification.Generation + 1
 	tab.Notification = workspace.Notification{Pending: true, Generation: generation, Title: kept(title), Body: kept(body), At: tx.now}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"roost/internal/agent"
 	"roost/internal/frame"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -47,7 +48,10 @@ func (s *Session) raiseDueBanners() {
 	for ; len(q.waiting) > 0 && !q.credit.After(now); q.waiting = q.waiting[1:] {
 		if tab := s.ws.Tabs[q.waiting[0]]; tab != nil && tab.Notification.Pending {
 			q.credit = q.credit.Add(bannerInterval)
-			s.raiseBanner(tab)
+			s.raiseBanner(frame.Banner{Tab: tab.ID, Title: tab.Notification.Title, Body: tab.Notification.Body}, tab)
+		} else if ask := s.asks[q.waiting[0]]; ask != nil {
+			q.credit = q.credit.Add(bannerInterval)
+			s.raiseBanner(frame.Banner{Tab: ask.ID, Title: kept(ask.Source), Body: kept(ask.Title)}, nil)
 		}
 	}
 	if len(q.waiting) > 0 && q.timer == nil {
@@ -62,23 +66,26 @@ func (s *Session) raiseDueBanners() {
 }
 
 // raiseBanner leaves the showing to the window used last, which knows what
-// desktop, if any, the person sits at.
-func (s *Session) raiseBanner(tab *workspace.Tab) {
-	n := tab.Notification
-	slog.Info("banner", "tab", tab.ID, "windows", len(s.windows))
+// desktop, if any, the person sits at. The tab is nil for an ask's banner.
+func (s *Session) raiseBanner(banner frame.Banner, tab *workspace.Tab) {
+	slog.Info("banner", "tab", banner.Tab, "windows", len(s.windows))
 	for _, w := range s.windows {
-		banner := frame.Banner{Tab: tab.ID, Elsewhere: true}
 		if w == s.current.Load() {
-			banner = frame.Banner{Tab: tab.ID, Title: n.Title, Body: n.Body}
+			w.out.send(frame.JSON(frame.KindBanner, banner))
+		} else {
+			w.out.send(frame.JSON(frame.KindBanner, frame.Banner{Tab: banner.Tab, Elsewhere: true}))
 		}
-		w.out.send(frame.JSON(frame.KindBanner, banner))
 	}
-	go s.runNotifyCommand(
-		"ROOST_NOTIFY_TITLE="+n.Title, "ROOST_NOTIFY_BODY="+n.Body,
-		"ROOST_NOTIFY_TAB="+tab.Title, "ROOST_NOTIFY_PROJECT="+s.ws.ProjectOf(tab.ID).Name,
-		"ROOST_NOTIFY_STATE="+string(tab.Agent.Effective().State()),
-		"ROOST_TAB_ID="+tab.ID.String(), "ROOST_SOCKET="+s.paths.Socket,
-	)
+	variables := []string{
+		"ROOST_NOTIFY_TITLE=" + banner.Title, "ROOST_NOTIFY_BODY=" + banner.Body,
+		"ROOST_NOTIFY_STATE=" + string(agent.StateNeedsInput), "ROOST_SOCKET=" + s.paths.Socket,
+	}
+	if tab != nil {
+		variables = append(variables,
+			"ROOST_NOTIFY_TAB="+tab.Title, "ROOST_NOTIFY_PROJECT="+s.ws.ProjectOf(tab.ID).Name,
+			"ROOST_NOTIFY_STATE="+string(tab.Agent.Effective().State()), "ROOST_TAB_ID="+tab.ID.String())
+	}
+	go s.runNotifyCommand(variables...)
 }
 
 func (s *Session) runNotifyCommand(variables ...string) {

@@ -25,6 +25,9 @@ type client struct {
 	// out is set, under all.mu, when the connection becomes a stream.
 	out      *outbox
 	asStream func()
+	// pid is the peer's, once known, and owns says that the connection's end takes something with it.
+	pid  int
+	owns bool
 }
 
 // clients is the set of open connections.
@@ -87,6 +90,7 @@ func (all *clients) finish() {
 
 // converse answers requests, one at a time, until the client leaves or asks for a stream.
 func (s *Session) converse(c *client, k *socket) {
+	defer s.forget(c)
 	for {
 		text, err := c.readLine()
 		request := wire.Request{ID: "0"}

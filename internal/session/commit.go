@@ -17,6 +17,8 @@ type tx struct {
 
 	emitted []wire.Event
 	touched []*workspace.Tab
+	// renewed are the tabs whose item in the inbox has changed, and removed those that have closed.
+	renewed, removed []*workspace.Tab
 	// arranged means that the layout has changed, and mustSave that something
 	// else has which should soon be on the disk.
 	arranged, mustSave bool
@@ -98,6 +100,8 @@ func (s *Session) commitLocked(change func(*tx) error) error {
 		}
 	}
 	tx.touched = slices.DeleteFunc(tx.touched, func(tab *workspace.Tab) bool { return s.ws.Tabs[tab.ID] == nil })
+	tx.announceInbox()
+	tx.dropStaleCards()
 	s.record(tx.touched, tx.arranged)
 	if tx.recorded != nil {
 		tx.recorded()

@@ -14,6 +14,10 @@ type call struct {
 	socket *socket
 	client *client // nil for a request on a window's stream
 	window *window // set for one
+	// cmd and token are those of a request in the {"cmd"} dialect.
+	cmd, token string
+	// seen is set for a request that a person has allowed; see [card].
+	seen map[wire.ID]float64
 }
 
 type traits uint8
@@ -110,13 +114,43 @@ func init() {
 	forward(wire.ClipboardWrite)
 }
 
+// direct has, for each op, what binds its typed handler to a call.
+var direct = map[string]func(*Session, *call) any{}
+
 func handle[P, R any](op wire.Op[P, R], do func(*Session, *call, P) (R, error), traits traits) {
+	perform := func(s *Session, c *call, params P) (R, error) {
+		if traits&ungated == 0 {
+			s.gate.RLock()
+			defer s.gate.RUnlock()
+		}
+		result, err := do(s, c, params)
+		switch {
+		case errors.Is(err, terminal.ErrClosed):
+			err = wire.Errorf(wire.NotFound, "%v", err)
+		case errors.Is(err, terminal.ErrInputFull):
+			err = wire.Errorf(wire.TooLarge, "%v", err)
+		}
+		return result, err
+	}
+	request := func(s *Session, c *call, params P) (result R, err error) {
+		if describe, guarded := deeds[op.Name].(func(*Session, P) deed); guarded {
+			err = s.admit(c, op.Name, func() deed { return describe(s, params) }, func(allowed *call) error {
+				_, err := perform(s, allowed, params)
+				return err
+			})
+		}
+		if err != nil {
+			return result, err
+		}
+		return perform(s, c, params)
+	}
+	direct[op.Name] = func(s *Session, c *call) any { return func(params P) (R, error) { return request(s, c, params) } }
 	handlers[op.Name] = handler{traits, func(s *Session, c *call, raw json.RawMessage) (json.RawMessage, error) {
 		params, err := op.DecodeParams(raw)
 		if err != nil {
 			return nil, err
 		}
-		result, err := do(s, c, params)
+		result, err := request(s, c, params)
 		if err != nil {
 			return nil, err
 		}
@@ -131,16 +165,6 @@ func (s *Session) dispatch(c *call, request wire.Request) (json.RawMessage, erro
 		return nil, wire.Errorf(wire.UnknownOp, "there is no op %.80q", request.Op)
 	case h.traits&testOnly != 0 && !s.testMode:
 		return nil, wire.Errorf(wire.NotEnabled, "%s needs a session started with ROOST_TEST_MODE=1", request.Op)
-	case h.traits&ungated == 0:
-		s.gate.RLock()
-		defer s.gate.RUnlock()
 	}
-	result, err := h.run(s, c, request.Params)
-	switch {
-	case errors.Is(err, terminal.ErrClosed):
-		err = wire.Errorf(wire.NotFound, "%v", err)
-	case errors.Is(err, terminal.ErrInputFull):
-		err = wire.Errorf(wire.TooLarge, "%v", err)
-	}
-	return result, err
+	return h.run(s, c, request.Params)
 }

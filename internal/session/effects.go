@@ -29,6 +29,8 @@ func (s *Session) applyEffects(id wire.ID, effects []vt.Effect, handled func()) 
 				tx.changeDirectory(tab, e.Text)
 			case vt.EffectMark:
 				tx.followMark(tab, e.Text)
+			case vt.EffectCommand:
+				tx.live[id].watch.commandLine = e.Text
 			case vt.EffectStatus:
 				if sighted {
 					tx.join(tab, reporter)
@@ -67,7 +69,16 @@ func (tx *tx) changeDirectory(tab *workspace.Tab, location string) {
 	if err != nil {
 		cwd = rest[start:]
 	}
-	if cwd == tab.Cwd || len(cwd) > maxNameBytes {
+	if len(cwd) > maxNameBytes {
+		return
+	}
+	if live, watch := tx.live[tab.ID], &tx.live[tab.ID].watch; watch.remote != nil && live.Foreground() == watch.remoteGroup {
+		if cwd != watch.remoteCwd {
+			watch.remoteCwd = cwd
+			tx.emit(wire.RemoteCwdChanged.Event(wire.CwdChange{TabID: tab.ID, Cwd: cwd}))
+		}
+		return
+	} else if cwd == tab.Cwd {
 		return
 	}
 	tab.Cwd, tx.mustSave = cwd, true

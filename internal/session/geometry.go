@@ -35,21 +35,21 @@ func checkSide(side wire.Side) error {
 	return nil
 }
 
-func (s *Session) getPane(_ *call, p wire.PaneParams) (wire.Pane, error) {
+func (s *Session) getPane(_ *call, p wire.PaneParams) (wire.PanePlace, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, project := range s.ws.Projects {
 		for pane := range project.Root.Panes() {
 			active := s.ws.Active != 0 && pane.Selected == s.ws.Active
 			if pane.ID == p.PaneID || p.PaneID == 0 && active {
-				return wire.Pane{
+				return wire.PanePlace{
 					ID: pane.ID, ProjectID: project.ID, TabID: pane.Selected, TabIDs: append([]wire.ID{}, pane.Tabs...),
 					InFront: project.PaneOf(s.ws.Active) != nil, Alone: project.Root.Pane == pane, Drawer: project.Drawer,
 				}, nil
 			}
 		}
 	}
-	return wire.Pane{}, wire.Errorf(wire.NotFound, "there is no pane %s", p.PaneID)
+	return wire.PanePlace{}, wire.Errorf(wire.NotFound, "there is no pane %s", p.PaneID)
 }
 
 func (s *Session) paneFrames(_ *call, p wire.ProjectParams) (result wire.Frames, err error) {

@@ -36,7 +36,12 @@ func (slot *promptSlot) delivery(text string) *prompt.Delivery {
 }
 
 // promptTab is the one way in which anything but a person's keys prompts an agent.
-func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (result wire.TabPromptResult, err error) {
+func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (wire.TabPromptResult, error) {
+	return s.deliverPrompt(p, false)
+}
+
+// deliverPrompt types the text into a program that is no known agent, unless it is to paste it.
+func (s *Session) deliverPrompt(p wire.TabPromptParams, paste bool) (result wire.TabPromptResult, err error) {
 	if len(p.Text) > maxPromptBytes {
 		return result, wire.Errorf(wire.TooLarge, "a prompt is at most 4 MiB")
 	}
@@ -54,7 +59,8 @@ func (s *Session) promptTab(_ *call, p wire.TabPromptParams) (result wire.TabPro
 		}
 	}
 	defer tab.prompting.Unlock()
-	for delivery := tab.prompting.delivery(p.Text); ; time.Sleep(promptPoll) {
+	delivery := tab.prompting.delivery(p.Text)
+	for delivery.Paste = paste; ; time.Sleep(promptPoll) {
 		step, err := s.advancePrompt(tab, p, delivery, &result)
 		switch {
 		case err != nil || step.Last:

@@ -112,13 +112,18 @@ func (s *Session) setTheme(_ *call, p wire.SetThemeParams) (result wire.SetTheme
 		}
 	}
 	err = s.commit(func(tx *tx) error {
-		if result.Tabs = len(tx.live); theme != *tx.theme.Swap(&theme) {
-			tx.record(nil, true)
-			for _, tab := range tx.live {
-				tab.SetTheme(&theme)
-			}
-		}
+		result.Tabs = len(tx.live)
+		tx.usePalette(&theme)
 		return nil
 	})
 	return result, err
+}
+
+func (tx *tx) usePalette(palette *vt.Palette) {
+	if *palette != *tx.theme.Swap(palette) {
+		tx.record(nil, true)
+		for _, tab := range tx.live {
+			tab.SetTheme(palette)
+		}
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"roost/internal/agent"
 	"roost/internal/config"
 	"roost/internal/journal"
 	"roost/internal/keeper"
@@ -53,19 +54,25 @@ type Session struct {
 	// current is the window used last. It changes under mu.
 	current atomic.Pointer[window]
 
-	mu        sync.Mutex
-	ws        *workspace.Workspace
-	live      map[wire.ID]*liveTab
-	board     wire.Board
-	events    eventLog
-	banners   bannerQueue
-	windows   []*window // in order of use, the latest last
-	guests    []*window
-	own       *socket
-	forWindow map[string]*socket // by path
-	notice    string             // for the next window
-	stopping  bool               // commits are refused
-	upgrading bool
+	mu            sync.Mutex
+	ws            *workspace.Workspace
+	live          map[wire.ID]*liveTab
+	board         wire.Board
+	asks          map[wire.ID]*openAsk
+	segments      map[string]*segmentLife
+	statuses      []processStatus
+	awaitedStatus map[agent.Identity]bool
+	announced     *config.Config // the settings that subscribers know
+	sidebarHidden bool
+	events        eventLog
+	banners       bannerQueue
+	windows       []*window // in order of use, the latest last
+	guests        []*window
+	own           *socket
+	forWindow     map[string]*socket // by path
+	notice        string             // for the next window
+	stopping      bool               // commits are refused
+	upgrading     bool
 }
 
 // liveTab is the running part of a tab.
@@ -75,6 +82,10 @@ type liveTab struct {
 	token     string
 	watch     agentWatch
 	prompting promptSlot
+	answering sync.Mutex
+	traffic   traffic
+	// formerAgent is the process group of an agent that has said that it has ended.
+	formerAgent atomic.Int64
 	// shellStarted is zero unless this session started a shell here that will mark its prompts.
 	shellStarted time.Time
 }
@@ -91,9 +102,11 @@ func newSession() (*Session, error) {
 		testMode: os.Getenv("ROOST_TEST_MODE") == "1", store: store.Store{Dir: paths.State},
 		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
 	}
+	s.asks, s.segments, s.awaitedStatus = map[wire.ID]*openAsk{}, map[string]*segmentLife{}, map[agent.Identity]bool{}
+	s.announced = s.reloadSettings()
 	s.saver.failures = map[wire.ID]string{}
 	// Until a window says what is on its screen, the config's theme is the best guess.
-	configured, known := theme.Named(s.reloadSettings().Theme.Value)
+	configured, known := theme.Named(s.announced.Theme.Value)
 	if s.theme.Store(&vt.DefaultPalette); known {
 		s.theme.Store(&configured.Palette)
 	}
@@ -101,7 +114,7 @@ func newSession() (*Session, error) {
 }
 
 // reloadSettings reads config.conf again. It is cheap enough to do whenever a
-// setting is about to matter, so the session needs no watch on the file.
+// setting is about to matter, which the watch on the file could be late for.
 func (s *Session) reloadSettings() *config.Config {
 	settings := config.Load(s.paths.Config)
 	s.settings.Store(&settings)

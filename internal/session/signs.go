@@ -56,7 +56,10 @@ func (c *call) callerPID() int {
 	if c.client == nil {
 		return 0
 	}
-	return sys.PeerPID(c.client.conn)
+	if c.client.pid == 0 {
+		c.client.pid = sys.PeerPID(c.client.conn)
+	}
+	return c.client.pid
 }
 
 // traceHook works out whose a report is, and so which tab it is for.

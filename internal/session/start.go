@@ -73,6 +73,7 @@ func prepareProcess() chan os.Signal {
 
 func (s *Session) run(signals chan os.Signal) {
 	slog.Info("serving", "session", s.id, "pid", os.Getpid(), "socket", s.paths.Socket)
+	go config.Watch(s.paths.Config, s.announceSettings)
 	for {
 		select {
 		case sig := <-signals:
@@ -220,6 +221,7 @@ func (s *Session) restore(cwd string) error {
 				}
 			}
 			tab.Agent, tab.Notification = tab.Agent.Restored(), workspace.Notification{}
+			tab.Inbox, tab.Command = workspace.Entry{}, workspace.Command{}
 			tab.Cwd = firstDirectory(tab.Cwd, project.Cwd, s.paths.Home)
 			at := seat{tab: id, pane: project.PaneOf(id).ID, task: project.Task}
 			if s.live[id], err = s.spawn(at, wire.TabOpenParams{Cwd: tab.Cwd, Cols: sessionCols, Rows: sessionRows}, export); err != nil {

@@ -66,7 +66,7 @@ func (w *windowStream) handle(kind frame.Kind, body []byte) error {
 		}
 		area.Cols, area.Rows = max(1, min(area.Cols, vt.MaxCols)), max(1, min(area.Rows, vt.MaxRows))
 		w.mu.Lock()
-		w.window.area = area
+		w.window.area, w.sidebarHidden = area, area.SidebarHidden
 		w.mu.Unlock()
 	case frame.KindFocus:
 		w.setFocus(slices.Equal(body, []byte{1}))

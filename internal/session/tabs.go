@@ -48,7 +48,9 @@ func (s *Session) closeTab(_ *call, p wire.TabParams) (wire.Empty, error) {
 // removeTab takes a tab out of the workspace, and its project if that empties.
 // Its program is ended after the commit.
 func (tx *tx) removeTab(id wire.ID) {
-	project := tx.ws.ProjectOf(id)
+	project, tab := tx.ws.ProjectOf(id), tx.ws.Tabs[id]
+	tx.announceEnd(id, wire.InboxState(tab.Inbox.State))
+	tx.removed = append(tx.removed, tab)
 	successor := tx.ws.RemoveTab(id)
 	for _, w := range tx.windows {
 		if w.selected == id {

@@ -3,6 +3,7 @@ package session
 import (
 	"log/slog"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,13 +25,20 @@ const (
 
 // agentWatch is the session's attention to one tab's agent.
 type agentWatch struct {
-	// These three are under the session's lock.
+	// These are under the session's lock.
 	awaited        agent.Identity
 	resumeAtPrompt bool
 	resumeTyped    time.Time // zero once the shell has acted on it
+	dialogSeen     time.Time // when its present question was first read
+	commandLine    string    // that the shell has said it is about to run
+	job            wire.Process
+	remote         *wire.Remote
+	remoteGroup    int
+	remoteCwd      string
 
-	scheduled atomic.Bool
-	looks     atomic.Int32
+	describing sync.Mutex // comes before the session's lock
+	scheduled  atomic.Bool
+	looks      atomic.Int32
 }
 
 // watchAgent begins with a tab that is new to this process, which may have an agent already.
@@ -68,12 +76,20 @@ func (s *Session) look(id wire.ID) {
 	againAfterOutput := func(delay time.Duration) {
 		live.AfterOutput(func() { s.lookLater(id, live, delay) })
 	}
-	if looks := live.watch.looks.Add(1); looks < maxLooks && !record.Process.Named {
+	looks := live.watch.looks.Add(1)
+	if looks < maxLooks && !record.Process.Named {
 		againAfterOutput(lookDelay << min(looks-1, 3))
+	}
+	if looks <= maxLooks {
+		s.followForeground(id)
 	}
 	if sighting, news := s.sight(live, &record, ""); news {
 		s.joinSign(id, sighting)
 		_, record = s.agentOf(id)
+	}
+	if record.Lifecycle == agent.Waiting && dialogAgent(&record) != "" {
+		againAfterOutput(lookDelay)
+		s.followDialog(id)
 	}
 	if !record.NeedsWatching() || record.Process.Group != live.Foreground() {
 		return
@@ -126,6 +142,10 @@ func (s *Session) sightReporter(id wire.ID, effects []vt.Effect) (agent.Sighting
 func (tx *tx) followMark(tab *workspace.Tab, body string) {
 	live := tx.live[tab.ID]
 	tx.join(tab, agent.ShellMark{Body: body, Typed: live.justTyped()})
+	tx.followCommand(tab, body)
+	if job := live.watch.job; tab.Agent.Shell == agent.ShellAtPrompt && job.PID != 0 && job.PID != live.program.PID {
+		go tx.followForeground(tab.ID)
+	}
 	switch {
 	case tab.Agent.Shell == agent.ShellForeground:
 		tx.expectAgent(tab.ID)

@@ -32,7 +32,7 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 	}
 	s.reloadSettings()
 	err := s.commit(func(tx *tx) (err error) {
-		result.Notice = cmp.Or(s.notice, s.persistError())
+		result.Notice, result.SidebarHidden = cmp.Or(s.notice, s.persistError()), s.sidebarHidden
 		if p.Socket != "" && !s.upgrading {
 			if err := s.serveWindowSocket(p.Socket, config.Profile(p.Profile)); err != nil {
 				result.Notice = "roostctl will need --target session: " + err.Error()

@@ -47,6 +47,11 @@ func (t *Terminal) osc(text, terminator string) {
 	case "133":
 		t.mark(body)
 		t.emit(Effect{Kind: EffectMark, Text: body})
+	case "633":
+		if line, ok := strings.CutPrefix(body, "E;"); ok {
+			line, _, _ = strings.Cut(line, ";")
+			t.emit(Effect{Kind: EffectCommand, Text: strings.NewReplacer(`\\`, `\`, `\x3b`, ";", `\x0a`, "\n").Replace(line)})
+		}
 	case "7501":
 		if body == "?" {
 			t.reply("\x1b]7501;?\x1b\\")

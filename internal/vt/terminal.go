@@ -68,6 +68,7 @@ type Terminal struct {
 	theme           *Palette
 	overrides       Overrides
 	notice          notice
+	outputEnd       int // the column in which the last command's output ended
 
 	held      *heldFrame
 	frames    uint64 // how many synchronized frames have begun
@@ -159,6 +160,7 @@ const (
 	EffectStatus                      // Text is the body of OSC 7501
 	EffectNotify                      // Text and Body are those of OSC 9, 99 or 777
 	EffectBell
+	EffectCommand   // Text is the line that the shell is about to run
 	EffectClipboard // Text is the selection's name, Body its new content
 )
 

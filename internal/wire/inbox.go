@@ -221,8 +221,23 @@ type AskAnswerParams struct {
 	Note   string `json:"note,omitempty"`
 }
 
+// CardOutcome is what became of a request that was held for a person.
+type CardOutcome string
+
+const (
+	CardAllowed CardOutcome = "allowed"
+	CardDenied  CardOutcome = "denied"
+	// CardStale means that its target or its asker changed first. Nothing was done.
+	CardStale CardOutcome = "stale"
+)
+
 type AskResolution struct {
 	ID     ID     `json:"id"`
 	Choice string `json:"choice,omitempty"`
 	Note   string `json:"note,omitempty"`
+	// The rest is set for a card. Error is that of a request which was allowed, and then failed.
+	Op      string      `json:"op,omitempty"`
+	Outcome CardOutcome `json:"outcome,omitempty"`
+	TabIDs  []ID        `json:"tab_ids,omitempty"`
+	Error   string      `json:"error,omitempty"`
 }

@@ -17,8 +17,20 @@ type Caller interface {
 	Do(op string, params json.RawMessage) (json.RawMessage, error)
 }
 
+// Local is a Caller in the session's own process, which can spare a call its JSON.
+type Local interface {
+	Caller
+	// Handler returns an op's func(P) (R, error), or nil.
+	Handler(op string) any
+}
+
 // Call performs the op.
 func (o Op[P, R]) Call(c Caller, params P) (R, error) {
+	if local, ok := c.(Local); ok {
+		if do, direct := local.Handler(o.Name).(func(P) (R, error)); direct {
+			return do(params)
+		}
+	}
 	var result R
 	raw, err := o.CallRaw(c, params)
 	if err != nil {

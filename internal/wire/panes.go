@@ -15,7 +15,7 @@ var (
 	PaneZoom     = Op[PaneZoomParams, Empty]{"pane.zoom"}
 	PaneSetRatio = Op[PaneRatioParams, Empty]{"pane.set_ratio"}
 	PaneEqualize = Op[ProjectParams, Empty]{"pane.equalize"}
-	PaneGet      = Op[PaneParams, Pane]{"pane.get"}
+	PaneGet      = Op[PaneParams, PanePlace]{"pane.get"}
 	PaneFrames   = Op[ProjectParams, Frames]{"pane.frames"}
 	// PaneNeighbor returns the tab that shows in the pane on one side, or 0 if there is none.
 	PaneNeighbor = Op[PaneSideParams, TabParams]{"pane.neighbor"}
@@ -111,7 +111,7 @@ type PaneParams struct {
 	PaneID ID `json:"pane_id,omitempty"`
 }
 
-type Pane struct {
+type PanePlace struct {
 	ID        ID `json:"id"`
 	ProjectID ID `json:"project_id"`
 	// TabID is the tab that shows.

@@ -85,6 +85,8 @@ type AttachResult struct {
 	SessionID    string   `json:"session_id"`
 	// Outdated says that the session's binary has been replaced on disk.
 	Outdated bool `json:"outdated,omitempty"`
+	// SidebarHidden says that a script put the sidebar away while no window was open.
+	SidebarHidden bool `json:"sidebar_hidden,omitempty"`
 	// Notice is something that the person should know.
 	Notice string `json:"notice,omitempty"`
 }

@@ -24,7 +24,31 @@ type Tab struct {
 	Agent        agent.Record `json:"agent"`
 	Notification Notification `json:"notification"`
 	// FirstCommand is what the tab's shell was given to run as it opened.
-	FirstCommand string `json:"first_command,omitempty"`
+	FirstCommand string  `json:"first_command,omitempty"`
+	Command      Command `json:"command,omitzero"`
+	Inbox        Entry   `json:"inbox,omitzero"`
+	// Owned says that the orchestrator started the tab's agent.
+	Owned bool `json:"owned,omitempty"`
+}
+
+// Command is the last that a tab's shell ran.
+type Command struct {
+	Line string `json:"command"`
+	Cwd  string `json:"cwd"`
+	// StartedAt is in Unix seconds. The other two are absent while it runs.
+	StartedAt float64 `json:"started_at"`
+	ExitCode  *int    `json:"exit_code,omitempty"`
+	Duration  float64 `json:"duration,omitempty"`
+}
+
+// Entry is what the inbox has said of a tab.
+type Entry struct {
+	// State is empty for a tab with no agent.
+	State     string  `json:"state,omitempty"`
+	Message   string  `json:"message,omitempty"`
+	UpdatedAt float64 `json:"updated_at,omitempty"`
+	// Question is the fingerprint of the dialog on its screen.
+	Question string `json:"question,omitempty"`
 }
 
 // Notification is the last one that a tab raised.

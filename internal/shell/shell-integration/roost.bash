@@ -29,15 +29,20 @@ __roost_encode_cwd() {
 }
 
 # Without a DEBUG trap, the history is the only place to find the command. One
-# that it left out gets no title, rather than that of the command before.
-__roost_command_title() {
-	local entry sequence pattern='^ *([0-9]+)[* ] (.*)'
+# that it left out goes unnamed, rather than as the command before.
+__roost_name_command() {
+	local entry sequence= pattern='^ *([0-9]+)[* ] (.*)'
 	entry=$(HISTTIMEFORMAT='' builtin history 1)
 	[[ -o history && $entry =~ $pattern ]] || return 0
 	if ((BASH_REMATCH[1] != __roost_next_entry)); then
 		[[ -z ${HISTIGNORE-} && ${HISTCONTROL-} != *ignorespace* && ${HISTCONTROL-} != *ignoreboth* ]] || return 0
 	fi
-	__roost_title "${BASH_REMATCH[2]}"
+	entry=${BASH_REMATCH[2]:0:1024}
+	__roost_wants title && __roost_title "$entry"
+	if __roost_wants marks; then
+		entry=${entry//'\'/'\\'} entry=${entry//;/'\x3b'} entry=${entry//$'\n'/'\x0a'}
+		sequence+=$'\e]633;E;'${entry//[[:cntrl:]]/}$'\a'
+	fi
 	builtin printf %s "$sequence"
 }
 
@@ -46,7 +51,7 @@ __roost_command_title() {
 __roost_extend_prompts() {
 	builtin shopt -q promptvars || return 0
 	local end='${__roost_prompt_end-}'
-	local start='${__roost_titles:+$(__roost_command_title)}${__roost_start[__roost_ran=1]-}'
+	local start='${__roost_names:+$(__roost_name_command)}${__roost_start[__roost_ran=1]-}'
 	case ${PS1-} in
 	*"$end"* | *\\) ;;
 	*'$') PS1+='\[\]'$end ;; # or the two would make $$
@@ -57,7 +62,7 @@ __roost_extend_prompts() {
 
 __roost_prompt() {
 	local status=$? now= end= redraw= sequence name=${PWD##*/}
-	__roost_start=() __roost_titles= __roost_prompt_end=
+	__roost_start=() __roost_names= __roost_prompt_end= __roost_next_entry=${HISTCMD-}
 	if __roost_wants marks; then
 		[[ -z ${__roost_ran-} ]] || now=$'\e]133;D;'$status$'\a'
 		# Only a shell that marks a command's start can say when the redrawing stops.
@@ -66,7 +71,7 @@ __roost_prompt() {
 		fi
 		# No B mark: a redraw would repeat it, and pass for a return to the prompt.
 		now+=$'\e]133;A'$redraw$'\a'
-		__roost_start[1]=$'\e]133;C\a'
+		__roost_start[1]=$'\e]133;C\a' __roost_names=1
 	fi
 	if __roost_wants cwd; then
 		[[ $PWD == "${__roost_cwd-}" ]] || __roost_encode_cwd
@@ -76,7 +81,7 @@ __roost_prompt() {
 		__roost_title "${name:-/}"
 		# Again after the prompt, since many a stock PS1 sets a title too.
 		now+=$sequence end=$sequence
-		__roost_titles=1 __roost_next_entry=${HISTCMD-}
+		__roost_names=1
 	fi
 	__roost_ran=
 	if [[ -n $end && (-o emacs || -o vi) ]]; then

@@ -19,7 +19,7 @@ if string match -q '3.*' $version
     end
 
     function __roost_preexec --on-event fish_preexec
-        __roost_mark C
+        __roost_mark "C;cmdline_url="(string escape --style=url -- "$argv[1]")
     end
 
     function __roost_postexec --on-event fish_postexec

@@ -36,7 +36,12 @@ function __roost_preexec {
 	builtin emulate -L zsh
 	builtin typeset -g __roost_ran=1
 	__roost_wants title && __roost_title "${1:-$2}"
-	__roost_wants marks && __roost_send '133;C'
+	if __roost_wants marks; then
+		builtin local line=${${1:-$2}[1,1024]} backslash='\'
+		line=${line//$backslash/$backslash$backslash} line=${line//;/${backslash}x3b} line=${line//$'\n'/${backslash}x0a}
+		__roost_send "633;E;${line//[[:cntrl:]]/}"
+		__roost_send '133;C'
+	fi
 	return 0
 }
 

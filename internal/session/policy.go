@@ -1,0 +1,160 @@
+package session
+
+import (
+	"cmp"
+	"crypto/subtle"
+	"slices"
+	"time"
+
+	"roost/internal/agent"
+	"roost/internal/known"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+const (
+	// maxRelayed is how many prompts agents may send to one agent with no input from a person.
+	maxRelayed = 20
+	// maxUnheeded is how many writes the orchestrator may make to one agent whose state does not change.
+	maxUnheeded = 3
+
+	reasonLoop = "possible_loop"
+)
+
+// actor is who has made a request.
+type actor struct {
+	tab wire.ID // that it runs in or has the token of, if any
+	// agent says that an agent runs in that tab.
+	agent, orchestrator, hasToken bool
+}
+
+// traffic is what agents have sent to a tab. It is under the session's lock.
+type traffic struct {
+	relayed     int
+	lastRelayed time.Time
+	unheeded    int
+	heededAt    float64 // the tab's updated_at when unheeded began to count
+	// trusted says that a person has let the orchestrator work in the tab.
+	trusted bool
+}
+
+// actorOf goes by ancestry before a token, so that a borrowed one lifts no limit.
+func (s *Session) actorOf(c *call) (who actor) {
+	if c.client == nil {
+		return who
+	}
+	who.tab = s.tabAbove(c.callerPID())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	drawer := cmp.Or(s.ws.Drawer(), &workspace.Project{})
+	for id, live := range s.live {
+		if subtle.ConstantTimeCompare([]byte(live.token), []byte(c.token)) == 1 {
+			if who.hasToken = true; who.tab == 0 || id == drawer.Selected {
+				who.tab = id
+			}
+		}
+	}
+	if tab := s.ws.Tabs[who.tab]; tab != nil {
+		who.orchestrator = who.tab == drawer.Selected
+		who.agent = who.orchestrator || hasAgent(tab) && !tab.Agent.Typed
+	}
+	return who
+}
+
+// hasAgent leaves out a state that was set by hand.
+func hasAgent(tab *workspace.Tab) bool {
+	r := &tab.Agent
+	return r.Program != nil || r.Process.PID != 0 || tab.Inbox.State != "" && r.Owner.Source != agent.SourceManual
+}
+
+// admit is the one policy on typing into agents, answering them, closing them,
+// and ending tasks. It catches mistakes, not attackers. If it holds a request
+// for a person, it returns [wire.Pending] and calls perform once they allow it.
+func (s *Session) admit(c *call, op string, describe func() deed, perform func(*call) error) error {
+	s.mu.Lock()
+	d := describe()
+	if c.window != nil { // a person
+		for _, id := range d.tabs {
+			if live := s.live[id]; live != nil {
+				live.traffic.relayed = 0
+			}
+		}
+	}
+	limited := c.cmd != "" || s.ws.Drawer() != nil
+	s.mu.Unlock()
+	if c.client == nil {
+		return nil
+	}
+	if d.kind == typing || d.kind == closing {
+		if d.tabs = slices.DeleteFunc(d.tabs, func(id wire.ID) bool { return !s.protected(id, d.kind == typing && limited) }); len(d.tabs) == 0 {
+			return nil
+		}
+	}
+	who := s.actorOf(c)
+	if c.cmd != "" && !who.hasToken {
+		return wire.Errorf(wire.Forbidden, "%s on this target needs the BOO_TOKEN of a Boo terminal", c.cmd)
+	} else if who.tab == 0 {
+		return nil
+	}
+	var held error
+	err := s.commit(func(tx *tx) error {
+		needsCard, reason, err := tx.judge(who, d)
+		if needsCard {
+			held = tx.holdForPerson(&card{who: who, deed: d, op: cmp.Or(c.cmd, op), reason: reason, perform: perform})
+		}
+		return err
+	})
+	return cmp.Or(err, held)
+}
+
+// protected reports whether a tab has an agent or, if that matters, a remote session.
+func (s *Session) protected(id wire.ID, orRemote bool) bool {
+	live, tab, err := s.tabAndRecord(id)
+	switch {
+	case err != nil:
+		return false
+	case hasAgent(&tab):
+		return true
+	case !orRemote:
+		return false
+	}
+	job, remote := s.foreground(live)
+	return remote != nil || job.Category == known.CategoryAI || live.formerAgent.Load() == int64(live.Foreground())
+}
+
+// judge decides on a deed from inside a tab, and counts it if it goes ahead.
+func (tx *tx) judge(who actor, d deed) (needsCard bool, reason string, err error) {
+	if d.kind == ending {
+		return who.orchestrator, "", nil
+	} else if d.kind == closing {
+		untrusted := func(id wire.ID) bool { return tx.live[id] != nil && !tx.live[id].traffic.trusted }
+		return who.orchestrator && slices.ContainsFunc(d.tabs, untrusted), "", nil
+	}
+	tab := tx.ws.Tabs[d.tabs[0]]
+	if tab == nil {
+		return false, "", nil // the op will say so
+	}
+	live := tx.live[tab.ID]
+	t := &live.traffic
+	if live.LastKey().After(t.lastRelayed) {
+		t.relayed = 0
+	}
+	if t.heededAt != tab.Inbox.UpdatedAt {
+		t.unheeded, t.heededAt = 0, tab.Inbox.UpdatedAt
+	}
+	switch {
+	case who.tab == tab.ID && tab.Agent.Lifecycle == agent.Waiting && (who.agent || d.kind == answering):
+		return false, "", wire.Errorf(wire.Forbidden, "a tab may not answer its own dialog")
+	case who.agent && d.submits && t.relayed >= maxRelayed, who.orchestrator && t.unheeded >= maxUnheeded:
+		return true, reasonLoop, nil
+	case who.orchestrator && !tab.Owned && !t.trusted:
+		return true, "", nil
+	}
+	if who.agent && d.submits {
+		t.relayed, t.lastRelayed = t.relayed+1, time.Now()
+	}
+	if who.orchestrator {
+		t.unheeded++
+	}
+	return false, "", nil
+}

@@ -1,0 +1,211 @@
+package session
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"roost/internal/agent"
+	"roost/internal/prompt"
+	"roost/internal/vt"
+	"roost/internal/wire"
+	"roost/internal/workspace"
+)
+
+const (
+	// timeTolerance is by how many seconds an answer's updated_at may be off.
+	timeTolerance = 0.001
+	// dialogDeafness covers the moment after a dialog opens, in which agents ignore keys.
+	dialogDeafness = 700 * time.Millisecond
+	// dialogPatience is allowed for a dialog to be drawn, and again for it to take its answer.
+	dialogPatience = 5 * time.Second
+	// noDialog is the question of an agent that somebody has seen waiting before its dialog was drawn.
+	noDialog = "none"
+)
+
+var (
+	errNotWaiting = wire.Errorf(wire.Stale, "the agent is not waiting for an answer")
+	errAskedAgain = wire.Errorf(wire.Stale, "the agent asked something new, look again")
+)
+
+func init() { handle(wire.AgentRespond, (*Session).respondToAgent, ungated|slow) }
+
+// dialogAgent is the agent in a tab, if its dialogs can be read.
+func dialogAgent(r *agent.Record) string { return promptableAgent(r, r.Process) }
+
+// noteDialog reads a waiting agent's dialog, and renews its item if that asks something new.
+func (tx *tx) noteDialog(tab *workspace.Tab, screen *vt.Terminal) (prompt.Dialog, bool) {
+	if tab.Inbox.State != string(wire.InboxNeedsInput) {
+		return prompt.Dialog{}, false
+	}
+	d, found := prompt.ReadDialog(screen, dialogAgent(&tab.Agent))
+	if found && d.Fingerprint() != tab.Inbox.Question {
+		if tab.Inbox.Question != "" {
+			tx.renew(tab)
+		}
+		tab.Inbox.Question, tx.live[tab.ID].watch.dialogSeen = d.Fingerprint(), time.Now()
+		tx.touch(tab)
+	}
+	return d, found
+}
+
+// followDialog notices a dialog that follows another with no report between.
+func (s *Session) followDialog(id wire.ID) {
+	_ = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error {
+		tx.byProgram = true
+		return tx.live[id].Read(func(t *vt.Terminal) { tx.noteDialog(tab, t) })
+	})
+}
+
+func (s *Session) respondToAgent(c *call, p wire.RespondParams) (wire.Empty, error) {
+	switch {
+	case p.Response == "" && p.Option == 0:
+		return wire.Empty{}, s.replyToAgent(c, p)
+	case p.Response != "" && (p.Option != 0 || p.Response != wire.Approve && p.Response != wire.Deny):
+		return wire.Empty{}, wire.Errorf(wire.InvalidParam, "response must be approve or deny")
+	}
+	if seen, onCard := c.seen[p.TabID]; onCard {
+		p.UpdatedAt = &seen
+	}
+	live, err := s.terminal(p.TabID)
+	if err != nil {
+		return wire.Empty{}, err
+	}
+	if !live.answering.TryLock() {
+		return wire.Empty{}, wire.Errorf(wire.Stale, "the agent is being answered already")
+	}
+	defer live.answering.Unlock()
+	a := &answer{RespondParams: p, end: time.Now().Add(dialogPatience)}
+	for ; ; time.Sleep(promptPoll) {
+		s.gate.RLock()
+		live.Still(func() { err = s.commitTab(p.TabID, a.advance) })
+		s.gate.RUnlock()
+		if err != nil && a.sent {
+			return wire.Empty{}, nil // the answer has closed the tab
+		} else if err = cmp.Or(err, a.refusal); err != nil || a.taken {
+			return wire.Empty{}, err
+		} else if time.Now().After(a.end) {
+			return wire.Empty{}, wire.Errorf(wire.NotReady, "%s", a.holdUp)
+		}
+	}
+}
+
+// answer is a response on its way into a dialog. Its last key is pressed only
+// once: a second could reach the next dialog, which nobody has read.
+type answer struct {
+	wire.RespondParams
+	end         time.Time
+	holdUp      string // what to say if the end comes now
+	movedAt     time.Time
+	sent, taken bool
+	// refusal is no error of the commit, which must still record the question that it has read.
+	refusal error
+}
+
+// advance looks and presses with the tab held still, so no new question can come between.
+func (a *answer) advance(tx *tx, tab *workspace.Tab) error {
+	live := tx.live[tab.ID]
+	err := live.Respond(func(screen *vt.Terminal, _, now time.Time) []byte {
+		d, found := tx.noteDialog(tab, screen)
+		if a.refusal = a.check(tab, found); a.sent {
+			a.taken, a.refusal = a.refusal != nil || !found, nil
+		}
+		if a.refusal != nil || a.sent || screen.OpenFrame() != 0 {
+			return nil
+		}
+		var key vt.Key
+		if key, a.refusal = a.nextKey(tab, d, found, now.Sub(live.watch.dialogSeen), now); key.Code == 0 {
+			return nil
+		}
+		return screen.AppendKey(nil, key)
+	})
+	if a.sent && !a.taken && dialogAgent(&tab.Agent) == "" {
+		tx.assumeAnswered(tab, a.Response)
+		a.taken = true
+	}
+	a.refusal = cmp.Or(a.refusal, err)
+	return nil
+}
+
+func (a *answer) check(tab *workspace.Tab, found bool) error {
+	switch {
+	case tab.Inbox.State != string(wire.InboxNeedsInput):
+		return errNotWaiting
+	case a.UpdatedAt != nil && math.Abs(*a.UpdatedAt-tab.Inbox.UpdatedAt) > timeTolerance:
+		return errAskedAgain
+	case found:
+		a.UpdatedAt = new(tab.Inbox.UpdatedAt) // with none given, it answers the first that it sees
+	}
+	return nil
+}
+
+// nextKey returns no key while there is something to wait for.
+func (a *answer) nextKey(tab *workspace.Tab, d prompt.Dialog, found bool, age time.Duration, now time.Time) (key vt.Key, err error) {
+	option, last := a.Option, true
+	if a.Response == wire.Approve {
+		option = d.Once()
+	}
+	readable := dialogAgent(&tab.Agent) != ""
+	switch {
+	case found && age < dialogDeafness, now.Sub(a.movedAt) < dialogDeafness:
+		return key, nil
+	case readable && !found && (a.Response != wire.Deny || a.end.Sub(now) > dialogPatience/2):
+		a.holdUp = "the agent's question cannot be read from its screen; answer it in its tab"
+		return key, nil
+	case a.Response == wire.Deny:
+		key.Code = vt.KeyEscape
+	case !found && a.Response == wire.Approve:
+		key.Code = vt.KeyEnter
+	case option == 0:
+		return key, wire.Errorf(wire.InvalidParam, "the agent asks a question, not for permission: choose one of its options")
+	case option < 1 || option > len(d.Options):
+		return key, wire.Errorf(wire.InvalidParam, "the agent offers %d options", len(d.Options))
+	default:
+		key, last = d.KeyFor(option)
+	}
+	a.holdUp = "the agent has not taken the answer; look at its tab"
+	if a.sent, a.movedAt = last, now; last {
+		a.end = now.Add(dialogPatience)
+	}
+	return key, nil
+}
+
+// assumeAnswered moves on an agent that may not say that it has been answered.
+func (tx *tx) assumeAnswered(tab *workspace.Tab, response wire.Verdict) {
+	owner := tab.Agent.Owner
+	report := agent.Report{Source: owner.Source, SessionID: owner.SessionID, Action: agent.Preserve, Lifecycle: agent.Working, Attention: agent.AttentionClear}
+	if response == wire.Deny {
+		report.Lifecycle = agent.Finished
+	}
+	if tx.join(tab, agent.Hook{Report: report}); tab.Agent.Lifecycle == agent.Finished {
+		tab.Inbox.Message = "Denied from remote control"
+	}
+}
+
+func (s *Session) replyToAgent(c *call, p wire.RespondParams) error {
+	err := s.commitTab(p.TabID, func(_ *tx, tab *workspace.Tab) error {
+		switch {
+		case blank(p.Text):
+			return wire.Errorf(wire.InvalidParam, "text is empty")
+		case tab.Inbox.State == "":
+			return wire.Errorf(wire.NotFound, "no agent runs in that tab")
+		case tab.Inbox.State == string(wire.InboxNeedsInput):
+			return wire.Errorf(wire.Blocked, "the agent is waiting for approve or deny, not a message")
+		case p.UpdatedAt != nil && math.Abs(*p.UpdatedAt-tab.Inbox.UpdatedAt) > timeTolerance:
+			return errAskedAgain
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = s.sendToTab(c, wire.TabSendParams{TabID: p.TabID, Text: p.Text, Submit: true})
+	}
+	if err != nil {
+		return err
+	}
+	return s.commitTab(p.TabID, func(tx *tx, tab *workspace.Tab) error {
+		if tab.Agent.Owned() && dialogAgent(&tab.Agent) == "" && tab.Agent.Lifecycle != agent.Waiting {
+			tx.assumeAnswered(tab, wire.Approve)
+		}
+		return nil
+	})
+}
