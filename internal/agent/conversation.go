@@ -30,6 +30,8 @@ type Conversation struct {
 // Restored is the record of a tab that has outlived its programs.
 func (r *Record) Restored() Record {
 	next := NewRecord()
+	next.Transcript, next.Budget = r.Transcript, r.Budget
+	next.Budget.Stands = ""
 	if c := r.Conversation; c.Stage != "" && len(c.Command) > 0 {
 		c.Stage, c.Foreground = Saved, false
 		next.Conversation = c

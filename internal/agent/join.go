@@ -48,6 +48,7 @@ func (Exit) sign()          {}
 // Join folds a sign from any source into the record. The process says who owns
 // the tab. The lifecycle is OSC 7501's to decide, else the hooks', else the screen's.
 func (r *Record) Join(sign Sign, now int64) (out Outcome) {
+	held := r.unhold()
 	switch s := sign.(type) {
 	case Hook:
 		out = r.hook(s, now)
@@ -68,7 +69,7 @@ func (r *Record) Join(sign Sign, now int64) (out Outcome) {
 		r.Process.TurnHooked = false
 	}
 	r.noteConversation()
-	return out
+	return r.keepBudget(sign, out, held)
 }
 
 func (r *Record) hook(h Hook, now int64) Outcome {

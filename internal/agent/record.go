@@ -70,6 +70,10 @@ type Record struct {
 
 	Process      Process      `json:"process,omitzero"`
 	Conversation Conversation `json:"conversation,omitzero"`
+
+	// Transcript is the path of the last conversation's, which outlives its agent.
+	Transcript string `json:"transcript,omitempty"`
+	Budget     Budget `json:"budget,omitzero"`
 }
 
 // NewRecord returns the state of a tab that nothing has reported on.

@@ -48,6 +48,8 @@ type Report struct {
 	Body        string            `json:"body,omitempty"`
 	Detail      string            `json:"detail,omitempty"`
 	Metadata    map[string]string `json:"metadata,omitempty"`
+	// Transcript is the path of the conversation's, from Claude Code.
+	Transcript string `json:"transcript_path,omitempty"`
 }
 
 // Reasons for which a report is dropped.

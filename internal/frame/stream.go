@@ -62,6 +62,8 @@ type Update struct {
 	Board *wire.Board `json:"board,omitempty"`
 	// Selected is the tab that this window is on.
 	Selected wire.ID `json:"selected"`
+	// Chosen says that somebody has just asked for that tab, so a window that is on another host comes to it.
+	Chosen bool `json:"chosen,omitempty"`
 	// Events are the fleeting ones, such as a bell, which no state records.
 	Events []wire.Event `json:"events,omitempty"`
 }
@@ -106,12 +108,17 @@ func JSON[T Update | Banner | Area | []Show | wire.Request | wire.Response](kind
 
 // Reader reads messages.
 type Reader struct {
+	// Limit is the size of the largest body that it takes.
+	Limit int
+
 	in   *bufio.Reader
 	last int // the size of the message that is still in the buffer
 }
 
 // NewReader reads messages from r.
-func NewReader(r io.Reader) *Reader { return &Reader{in: bufio.NewReaderSize(r, 64<<10)} }
+func NewReader(r io.Reader) *Reader {
+	return &Reader{Limit: maxBody, in: bufio.NewReaderSize(r, 64<<10)}
+}
 
 // Next returns the next message, whose body is valid until the call after.
 func (r *Reader) Next() (Kind, []byte, error) {
@@ -122,7 +129,7 @@ func (r *Reader) Next() (Kind, []byte, error) {
 		return 0, nil, err
 	}
 	kind, size := Kind(header[4]), int(le.Uint32(header))
-	if size > maxBody {
+	if size > r.Limit {
 		return 0, nil, fmt.Errorf("a message of %d bytes is too large", size)
 	}
 	if headerSize+size <= r.in.Size() {

@@ -117,6 +117,9 @@ func (d *Delivery) Next(tab Tab) Step {
 const dialogOpen = "the agent has a dialog open, which a prompt could answer"
 
 func (d *Delivery) write(tab Tab) Step {
+	if tab.Record.Budget.Stands != "" {
+		return Step{Refusal: "the agent is over its budget; raise that with roostctl budget, or type in its tab"}
+	}
 	if inDialog(tab) {
 		return Step{Refusal: dialogOpen}
 	}

@@ -69,7 +69,7 @@ func (all *clients) finish() {
 	all.finished = true
 	for c := range all.open {
 		if c.out != nil {
-			c.out.socket.CloseRead()
+			c.out.Socket.CloseRead()
 		} else {
 			_ = c.conn.CloseRead()
 		}
@@ -185,7 +185,7 @@ func stream[R any](call *call, result R, read func(*outbox, io.Reader)) (*outbox
 		return nil, err
 	}
 	c.all.streams++
-	c.out = &outbox{socket: socket}
+	c.out = &outbox{sys.Outbox{Socket: socket}}
 	c.out.send(respond(call.id, encoded, nil))
 	ahead, _ := c.lines.Peek(c.lines.Buffered())
 	c.asStream = func() {

@@ -147,6 +147,9 @@ func handle[P, R any](op wire.Op[P, R], do func(*Session, *call, P) (R, error), 
 	direct[op.Name] = func(s *Session, c *call) any { return func(params P) (R, error) { return request(s, c, params) } }
 	handlers[op.Name] = handler{traits, func(s *Session, c *call, raw json.RawMessage) (json.RawMessage, error) {
 		params, err := op.DecodeParams(raw)
+		if err == nil {
+			err = refuseRefs(params)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -163,6 +166,8 @@ func (s *Session) dispatch(c *call, request wire.Request) (json.RawMessage, erro
 	switch {
 	case !known:
 		return nil, wire.Errorf(wire.UnknownOp, "there is no op %.80q", request.Op)
+	case s.isForHost(c, request):
+		return s.askWindow(c, request.Op, request.Params)
 	case h.traits&testOnly != 0 && !s.testMode:
 		return nil, wire.Errorf(wire.NotEnabled, "%s needs a session started with ROOST_TEST_MODE=1", request.Op)
 	}

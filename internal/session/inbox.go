@@ -137,7 +137,9 @@ func (s *Session) listInbox(_ *call, p wire.InboxParams) (inbox wire.Inbox, err 
 			var dialog *wire.Dialog
 			var preview []string
 			_ = tx.live[tab.ID].Read(func(t *vt.Terminal) {
-				if d, found := tx.noteDialog(tab, t); found {
+				if tab.Agent.Budget.Stands != "" {
+					dialog = budgetDialog(&tab.Agent.Budget)
+				} else if d, found := tx.noteDialog(tab, t); found {
 					dialog = describeDialog(d)
 				} else if tab.Inbox.State == string(wire.InboxNeedsInput) {
 					tab.Inbox.Question = cmp.Or(tab.Inbox.Question, noDialog)

@@ -98,7 +98,7 @@ func (s *Session) admit(c *call, op string, describe func() deed, perform func(*
 	}
 	var held error
 	err := s.commit(func(tx *tx) error {
-		needsCard, reason, err := tx.judge(who, d)
+		needsCard, reason, err := tx.weigh(who, d)
 		if needsCard {
 			held = tx.holdForPerson(&card{who: who, deed: d, op: cmp.Or(c.cmd, op), reason: reason, perform: perform})
 		}
@@ -122,8 +122,8 @@ func (s *Session) protected(id wire.ID, orRemote bool) bool {
 	return remote != nil || job.Category == known.CategoryAI || live.formerAgent.Load() == int64(live.Foreground())
 }
 
-// judge decides on a deed from inside a tab, and counts it if it goes ahead.
-func (tx *tx) judge(who actor, d deed) (needsCard bool, reason string, err error) {
+// weigh decides on a deed from inside a tab, and counts it if it goes ahead.
+func (tx *tx) weigh(who actor, d deed) (needsCard bool, reason string, err error) {
 	if d.kind == ending {
 		return who.orchestrator, "", nil
 	} else if d.kind == closing {

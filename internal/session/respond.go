@@ -58,6 +58,12 @@ func (s *Session) followDialog(id wire.ID) {
 }
 
 func (s *Session) respondToAgent(c *call, p wire.RespondParams) (wire.Empty, error) {
+	if _, record := s.agentOf(p.TabID); record.Budget.Stands != "" {
+		if err := s.renewBudget(c, p); err != nil || p.Response != "" || p.Option != 0 {
+			return wire.Empty{}, err
+		}
+		p.UpdatedAt = nil
+	}
 	switch {
 	case p.Response == "" && p.Option == 0:
 		return wire.Empty{}, s.replyToAgent(c, p)
@@ -131,7 +137,7 @@ func (a *answer) check(tab *workspace.Tab, found bool) error {
 	switch {
 	case tab.Inbox.State != string(wire.InboxNeedsInput):
 		return errNotWaiting
-	case a.UpdatedAt != nil && math.Abs(*a.UpdatedAt-tab.Inbox.UpdatedAt) > timeTolerance:
+	case !current(a.UpdatedAt, tab):
 		return errAskedAgain
 	case found:
 		a.UpdatedAt = new(tab.Inbox.UpdatedAt) // with none given, it answers the first that it sees
@@ -182,6 +188,33 @@ func (tx *tx) assumeAnswered(tab *workspace.Tab, response wire.Verdict) {
 	}
 }
 
+// budgetDialog stands for the question of an agent that its budget has stopped.
+func budgetDialog(b *agent.Budget) *wire.Dialog {
+	return &wire.Dialog{Kind: wire.DialogPermission, Text: []string{b.Crossed.Message}, Options: []string{"Allow as much again"}}
+}
+
+// renewBudget takes an approval, or a message, for a person's leave to spend again.
+func (s *Session) renewBudget(c *call, p wire.RespondParams) error {
+	who := s.actorOf(c)
+	return s.commitTab(p.TabID, func(tx *tx, tab *workspace.Tab) error {
+		switch {
+		case who.agent:
+			return wire.Errorf(wire.Forbidden, "the agent is over its budget, which only a person can renew")
+		case p.Response != wire.Approve && p.Option != 1 && blank(p.Text):
+			return wire.Errorf(wire.InvalidParam, "the agent is over its budget, and stays stopped until you approve or reply")
+		case !current(p.UpdatedAt, tab):
+			return errAskedAgain
+		}
+		tx.join(tab, agent.Renewal{})
+		return nil
+	})
+}
+
+// current reports whether an answer, if it says what it answers, is to the tab's present item.
+func current(updatedAt *float64, tab *workspace.Tab) bool {
+	return updatedAt == nil || math.Abs(*updatedAt-tab.Inbox.UpdatedAt) <= timeTolerance
+}
+
 func (s *Session) replyToAgent(c *call, p wire.RespondParams) error {
 	err := s.commitTab(p.TabID, func(_ *tx, tab *workspace.Tab) error {
 		switch {
@@ -191,7 +224,7 @@ func (s *Session) replyToAgent(c *call, p wire.RespondParams) error {
 			return wire.Errorf(wire.NotFound, "no agent runs in that tab")
 		case tab.Inbox.State == string(wire.InboxNeedsInput):
 			return wire.Errorf(wire.Blocked, "the agent is waiting for approve or deny, not a message")
-		case p.UpdatedAt != nil && math.Abs(*p.UpdatedAt-tab.Inbox.UpdatedAt) > timeTolerance:
+		case !current(p.UpdatedAt, tab):
 			return errAskedAgain
 		}
 		return nil

@@ -66,6 +66,7 @@ type Session struct {
 	sidebarHidden bool
 	events        eventLog
 	banners       bannerQueue
+	budgets       budgets
 	windows       []*window // in order of use, the latest last
 	guests        []*window
 	own           *socket

@@ -20,13 +20,14 @@ import (
 
 // join folds a sign into a tab's record, and sets up what its agent then needs.
 func (tx *tx) join(tab *workspace.Tab, sign agent.Sign) agent.Outcome {
-	before := tab.Agent.Conversation
+	before, budget := tab.Agent.Conversation, tab.Agent.Budget
 	_, isReport := sign.(agent.Hook)
 	outcome := tx.changeAgent(tab, isReport, func(r *agent.Record) agent.Outcome { return r.Join(sign, tx.now) })
 	if !reflect.DeepEqual(before, tab.Agent.Conversation) {
 		tx.mustSave, tx.byProgram = true, true
 	}
 	tx.followProcess(tab)
+	tx.followBudget(tab, budget)
 	return outcome
 }
 

@@ -190,6 +190,7 @@ func (s *Session) prepareTabs() {
 	s.binary, _ = os.Stat(sys.Self())
 	s.launcher = shell.Launcher{Environ: os.Environ(), Socket: s.paths.Socket}
 	s.launcher.AgentHook, _ = config.Beside(binary, "roostctl")
+	s.installLaunchers()
 	var err error
 	if s.launcher.Resources, err = shell.Install(s.paths.Data); err != nil {
 		slog.Warn("shells will start without integration", "error", err)

@@ -38,7 +38,7 @@ func (s *Session) serveWindow(w *window, input io.Reader) {
 			break
 		}
 	}
-	w.out.socket.Done()
+	w.out.Socket.Done()
 	s.mu.Lock()
 	upgrading := s.upgrading
 	s.mu.Unlock()
@@ -111,7 +111,7 @@ func (w *windowStream) forTab(kind frame.Kind, body []byte) error {
 		var key vt.Key
 		if key, err = frame.ReadKey(body); err == nil {
 			refusal = view.Key(key)
-			w.window.out.socket.Typed()
+			w.window.out.Socket.Typed()
 		}
 	case frame.KindMouse:
 		var mouse vt.Mouse

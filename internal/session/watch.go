@@ -48,6 +48,7 @@ func (s *Session) watchAgent(id wire.ID) {
 	if tab := s.ws.Tabs[id]; tab != nil {
 		s.followProcess(tab)
 		s.forgetEndedLater(tab)
+		s.resumeBudget(tab)
 		s.expectAgent(id)
 	}
 }

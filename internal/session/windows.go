@@ -20,6 +20,7 @@ type window struct {
 	selected    wire.ID
 	area        frame.Area
 	guest       bool
+	chosen      bool // since its last update
 	// focused stays false for a terminal that never reports focus.
 	focused bool
 	asked   frame.Calls // has a lock of its own
@@ -85,8 +86,7 @@ func (tx *tx) selectTab(w *window, id wire.ID) {
 		w = tx.current.Load()
 	}
 	if w != nil {
-		tx.arranged = tx.arranged || w.selected != id
-		w.selected = id
+		tx.arranged, w.selected, w.chosen = true, id, true
 		tx.use(w)
 	}
 	tx.ws.Select(id)
@@ -117,7 +117,7 @@ func (s *Session) updateWindows(tx *tx) {
 		update.Board = &s.board
 	}
 	for _, w := range s.windows {
-		update.Selected = w.selected
+		update.Selected, update.Chosen, w.chosen = w.selected, w.chosen, false
 		w.out.send(frame.JSON(frame.KindUpdate, update))
 	}
 	for _, w := range s.guests {
