@@ -41,9 +41,6 @@ func Translate(source, event string, data []byte) (agent.Report, bool) {
 		return agent.Report{}, false
 	}
 	report.Source, report.SessionID = source, session
-	if source == agent.SourceClaude {
-		report.Transcript = clip(p.text("transcript_path"))
-	}
 	if report.Attention == agent.AttentionSet {
 		report.Title = clip(cmp.Or(report.Title, agent.DisplayName(source)))
 	}

@@ -100,7 +100,11 @@ func (s *Session) setHookActive(c *call, p wire.TabSetHookActiveParams) (wire.Em
 
 func (s *Session) createNotification(_ *call, p wire.NotificationCreateParams) (wire.Empty, error) {
 	return wire.Empty{}, s.commitTab(p.TabID, func(tx *tx, tab *workspace.Tab) error {
-		tx.notify(tab, p.Title, p.Body)
+		if p.BadgeOnly {
+			tx.badge(tab, p.Title, p.Body)
+		} else {
+			tx.notify(tab, p.Title, p.Body)
+		}
 		return nil
 	})
 }
@@ -115,12 +119,15 @@ func (tx *tx) notify(tab *workspace.Tab, title, body string) {
 	if tx.inFront(tab.ID) {
 		return
 	}
-	generation := tab.Notification.Generation + 1
-	tab.Notification = workspace.Notification{Pending: true, Generation: generation, Title: kept(title), Body: kept(body), At: tx.now}
+	tx.badge(tab, title, body)
+	tx.emit(wire.NotificationFired.Event(wire.Notification{TabID: tab.ID, Title: title, Body: body, Generation: tab.Notification.Generation}))
+	tx.queueBanner(tab.ID)
+}
+
+func (tx *tx) badge(tab *workspace.Tab, title, body string) {
+	tab.Notification = workspace.Notification{Pending: true, Generation: tab.Notification.Generation + 1, Title: kept(title), Body: kept(body), At: tx.now}
 	tx.touch(tab)
 	tx.emit(wire.TabNotification.Event(wire.PendingChange{TabID: tab.ID, HasPending: true}))
-	tx.emit(wire.NotificationFired.Event(wire.Notification{TabID: tab.ID, Title: title, Body: body, Generation: generation}))
-	tx.queueBanner(tab.ID)
 }
 
 func (tx *tx) clearPending(tab *workspace.Tab) bool {

@@ -36,6 +36,7 @@ type clients struct {
 	open     map[*client]struct{}
 	streams  int
 	finished bool
+	closing  chan struct{} // closed with that
 	serving  sync.WaitGroup
 }
 
@@ -66,7 +67,9 @@ func (all *clients) serve(conn *net.UnixConn, converse func(*client)) {
 func (all *clients) finish() {
 	all.mu.Lock()
 	already := all.finished
-	all.finished = true
+	if all.finished = true; !already {
+		close(all.closing)
+	}
 	for c := range all.open {
 		if c.out != nil {
 			c.out.Socket.CloseRead()
@@ -171,26 +174,34 @@ func stream[R any](call *call, result R, read func(*outbox, io.Reader)) (*outbox
 	if c == nil {
 		return nil, wire.Errorf(wire.NotSupported, "this connection is a stream already")
 	}
-	c.all.mu.Lock()
-	defer c.all.mu.Unlock()
-	if c.all.streams >= maxStreams {
-		return nil, wire.Errorf(wire.TooLarge, "the session already has %d subscribers and windows", maxStreams)
-	}
 	encoded, err := json.Marshal(result)
+	if err == nil {
+		err = c.becomeStream()
+	}
 	if err != nil {
 		return nil, err
 	}
-	socket, err := sys.TakeSocket(c.conn)
-	if err != nil {
-		return nil, err
-	}
-	c.all.streams++
-	c.out = &outbox{sys.Outbox{Socket: socket}}
 	c.out.send(respond(call.id, encoded, nil))
 	ahead, _ := c.lines.Peek(c.lines.Buffered())
 	c.asStream = func() {
-		read(c.out, io.MultiReader(bytes.NewReader(ahead), socket))
+		read(c.out, io.MultiReader(bytes.NewReader(ahead), c.out.Socket))
 		c.out.finish()
 	}
 	return c.out, nil
+}
+
+// becomeStream gives the connection an outbox, and a thread of its own to read it.
+func (c *client) becomeStream() error {
+	c.all.mu.Lock()
+	defer c.all.mu.Unlock()
+	if c.all.streams >= maxStreams {
+		return wire.Errorf(wire.TooLarge, "the session already has %d subscribers and windows", maxStreams)
+	}
+	socket, err := sys.TakeSocket(c.conn)
+	if err != nil {
+		return err
+	}
+	c.all.streams++
+	c.out = &outbox{sys.Outbox{Socket: socket}}
+	return nil
 }

@@ -110,6 +110,7 @@ func (s *Session) commitLocked(change func(*tx) error) error {
 		return nil
 	}
 	s.events.publish(tx.emitted)
+	s.boo.Observe(tx.emitted, s.ws, tx.removed)
 	s.updateWindows(tx)
 	if tx.arranged || tx.mustSave {
 		if !tx.byProgram {

@@ -19,6 +19,8 @@ const (
 	closing
 	// ending a task is guarded whatever runs in it.
 	ending
+	// starting an agent is always allowed, and makes it the orchestrator's if that asks.
+	starting
 )
 
 // deed is a request, as the policy sees it.
@@ -89,6 +91,7 @@ func init() {
 		return deed{kind: closing, tabs: slices.Sorted(maps.Keys(s.ws.Tabs)), verb: "Stop", object: "the session, with every agent"}
 	})
 
+	guard(wire.TaskNew, func(*Session, wire.TaskNewParams) deed { return deed{kind: starting} })
 	guard(wire.TaskMerge, func(s *Session, p wire.TaskMergeParams) deed { return s.endingOf(p.TaskRef, "Merge", p.Summary) })
 	guard(wire.TaskDiscard, func(s *Session, p wire.TaskRef) deed { return s.endingOf(p, "Discard", "") })
 }

@@ -16,6 +16,8 @@ type call struct {
 	window *window // set for one
 	// cmd and token are those of a request in the {"cmd"} dialect.
 	cmd, token string
+	// owns makes the tabs that the request opens the orchestrator's.
+	owns bool
 	// seen is set for a request that a person has allowed; see [card].
 	seen map[wire.ID]float64
 }

@@ -103,6 +103,7 @@ func (tx *tx) announceInbox() {
 			tx.emit(wire.InboxChanged.Event(wire.InboxChange{
 				TabID: tab.ID, Agent: owner.Source, State: state, Previous: previous,
 				Message: tab.Inbox.Message, Tool: owner.Metadata[metadataTool], UpdatedAt: tab.Inbox.UpdatedAt,
+				NewDialog: tab.Inbox.Question != "" && tab.Inbox.Question != noDialog,
 			}))
 		}
 	}

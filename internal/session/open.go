@@ -145,7 +145,7 @@ func (s *Session) startTab(at seat, p wire.TabOpenParams) (startedTab, error) {
 func (tx *tx) addTab(c *call, t startedTab, project *workspace.Project, pane *workspace.Pane) wire.Tab {
 	p, s := t.params, tx.Session
 	tab := &workspace.Tab{
-		ID: t.tab, Title: cmp.Or(p.Title, workspace.TitleFor(p.Cwd)), Cwd: p.Cwd, FirstCommand: p.Command,
+		ID: t.tab, Title: cmp.Or(p.Title, workspace.TitleFor(p.Cwd)), Cwd: p.Cwd, FirstCommand: p.Command, Owned: c.owns,
 		CreatedAt: tx.now, LastActive: tx.now, Agent: agent.NewRecord(),
 	}
 	tx.ws.AddTab(project, pane, tab)

@@ -91,7 +91,10 @@ func (s *Session) admit(c *call, op string, describe func() deed, perform func(*
 		}
 	}
 	who := s.actorOf(c)
-	if c.cmd != "" && !who.hasToken {
+	if d.kind == starting {
+		c.owns = who.orchestrator
+		return nil
+	} else if c.cmd != "" && !who.hasToken {
 		return wire.Errorf(wire.Forbidden, "%s on this target needs the BOO_TOKEN of a Boo terminal", c.cmd)
 	} else if who.tab == 0 {
 		return nil

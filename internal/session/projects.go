@@ -113,8 +113,9 @@ func (s *Session) deleteProject(_ *call, p wire.ProjectParams) (wire.Empty, erro
 }
 
 func (tx *tx) removeProject(project *workspace.Project) {
-	tx.ws.RemoveProject(project)
-	tx.emit(wire.ProjectDeleted.Event(wire.ProjectParams{ProjectID: project.ID}))
+	if tx.ws.RemoveProject(project); !project.Drawer {
+		tx.emit(wire.ProjectDeleted.Event(wire.ProjectParams{ProjectID: project.ID}))
+	}
 }
 
 func (s *Session) reorderProjects(_ *call, p wire.ProjectOrder) (wire.Empty, error) {

@@ -68,10 +68,7 @@ func Resume(link sys.FD) error {
 		go s.closeOnExit(id, tab)
 	}
 	s.saveSoon(0)
-	go s.accept(s.own)
-	for _, socket := range s.forWindow {
-		go s.accept(socket)
-	}
+	s.serveSockets()
 	if len(s.forWindow) > 0 {
 		time.AfterFunc(reattachPatience, s.windowsLeft)
 	}
@@ -112,9 +109,12 @@ func (s *Session) recoverSockets(held map[string]sys.FD) error {
 			if lock, locked := held[heldWindowLock+path]; locked {
 				socket.lock = lock
 			}
-			if profile == "" {
+			switch config.Profile(profile) {
+			case "":
 				s.own = socket
-			} else {
+			case booProfile:
+				s.forBoo, s.paths.BooSocket = socket, path
+			default:
 				s.forWindow[path] = socket
 			}
 		}

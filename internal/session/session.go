@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"roost/internal/agent"
+	"roost/internal/boo"
 	"roost/internal/config"
 	"roost/internal/journal"
 	"roost/internal/keeper"
@@ -43,13 +44,15 @@ type Session struct {
 
 	// gate is held shared by whatever may open or close a tab, so that a stop or
 	// an upgrade can wait for those in flight. It comes before every other lock.
-	gate     sync.RWMutex
-	clients  clients
-	saver    saver
-	catalog  catalogFile
-	finished chan struct{} // closed when the process should exit
-	ending   sync.Once
-	reaped   wire.ReapReport
+	gate        sync.RWMutex
+	clients     clients
+	boo         *boo.Server
+	transcripts transcripts
+	saver       saver
+	catalog     catalogFile
+	finished    chan struct{} // closed when the process should exit
+	ending      sync.Once
+	reaped      wire.ReapReport
 
 	// current is the window used last. It changes under mu.
 	current atomic.Pointer[window]
@@ -70,6 +73,7 @@ type Session struct {
 	windows       []*window // in order of use, the latest last
 	guests        []*window
 	own           *socket
+	forBoo        *socket            // nil if it could not be bound
 	forWindow     map[string]*socket // by path
 	notice        string             // for the next window
 	stopping      bool               // commits are refused
@@ -104,6 +108,8 @@ func newSession() (*Session, error) {
 		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
 	}
 	s.asks, s.segments, s.awaitedStatus = map[wire.ID]*openAsk{}, map[string]*segmentLife{}, map[agent.Identity]bool{}
+	s.clients.closing = make(chan struct{})
+	s.boo = boo.NewServer(paths, s.clients.closing)
 	s.announced = s.reloadSettings()
 	s.saver.failures = map[wire.ID]string{}
 	// Until a window says what is on its screen, the config's theme is the best guess.

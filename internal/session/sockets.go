@@ -3,16 +3,18 @@ package session
 import (
 	"errors"
 	"log/slog"
+	"maps"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"roost/internal/config"
 	"roost/internal/sys"
 )
 
-// socket is a listening socket: the session's own, or a profile's window socket.
+// socket is a listening socket: the session's own, a profile's window socket, or that of the {"cmd"} protocol.
 type socket struct {
 	path     string
 	profile  config.Profile // empty for the session's own
@@ -68,6 +70,12 @@ func (k *socket) inPlace() bool {
 	return err == nil && k.bound != nil && os.SameFile(info, k.bound)
 }
 
+// sockets returns all that are being served. It needs the session's lock.
+func (s *Session) sockets() []*socket {
+	all := append(slices.Collect(maps.Values(s.forWindow)), s.own, s.forBoo)
+	return slices.DeleteFunc(all, func(k *socket) bool { return k == nil })
+}
+
 func (s *Session) closeSocket(k *socket) {
 	if k.inPlace() {
 		_ = os.Remove(k.path)
@@ -87,7 +95,7 @@ func (s *Session) serveWindowSocket(path string, profile config.Profile) error {
 		s.closeSocket(k)
 	}
 	dir := filepath.Dir(path)
-	if !filepath.IsAbs(path) || filepath.Base(path) != filepath.Base(s.paths.Socket) || profile == "" {
+	if !filepath.IsAbs(path) || filepath.Base(path) != filepath.Base(s.paths.Socket) || profile == "" || profile == booProfile {
 		return errors.New("that is not the path of a window socket")
 	}
 	if err := config.MakePrivateDir(dir); err != nil {
@@ -109,6 +117,14 @@ func (s *Session) serveWindowSocket(path string, profile config.Profile) error {
 	return nil
 }
 
+// serveSockets needs the session's lock.
+func (s *Session) serveSockets() {
+	s.boo.Observe(nil, s.ws, nil)
+	for _, socket := range s.sockets() {
+		go s.accept(socket)
+	}
+}
+
 func (s *Session) accept(k *socket) {
 	for {
 		conn, err := k.listener.AcceptUnix()
@@ -120,6 +136,8 @@ func (s *Session) accept(k *socket) {
 			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
 		case !sameUser(conn):
 			conn.Close()
+		case k.profile == booProfile:
+			s.clients.serve(conn, s.converseBoo)
 		default:
 			s.clients.serve(conn, func(c *client) { s.converse(c, k) })
 		}

@@ -120,6 +120,7 @@ func (s *Session) start(detached bool) error {
 	if err != nil {
 		return err
 	}
+	s.listenForBoo()
 	s.prepareTabs()
 	_ = os.Remove(s.sshAgentLink())
 	s.pointSSHAgent(os.Getenv("SSH_AUTH_SOCK"))
@@ -131,13 +132,15 @@ func (s *Session) start(detached bool) error {
 		err = s.restore(cwd)
 	}
 	if err != nil {
-		if s.own != nil {
-			s.closeSocket(s.own)
+		for _, socket := range s.sockets() {
+			s.closeSocket(socket)
 		}
 		return err
 	}
 	s.keeper.Started()
-	go s.accept(s.own)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.serveSockets()
 	return nil
 }
 

@@ -63,7 +63,7 @@ func (s *Session) stop(cause stopCause) {
 		s.reaped = s.endPrograms(tabs)
 		s.keeper.Close()
 		s.mu.Lock()
-		for _, socket := range append(slices.Collect(maps.Values(s.forWindow)), s.own) {
+		for _, socket := range s.sockets() {
 			s.closeSocket(socket)
 		}
 		s.mu.Unlock()

@@ -23,7 +23,7 @@ func (s *Session) describeTabAt(tab *workspace.Tab, project *workspace.Project, 
 	return wire.Tab{
 		ID: tab.ID, ProjectID: project.ID, PaneID: project.PaneOf(tab.ID).ID, Title: tab.Title, Cwd: tab.Cwd, AgentView: view, AgentState: view.State,
 		HasNotification: tab.Notification.Pending, IsActive: tab.ID == s.ws.Active, UserTitled: tab.UserTitled,
-		Position: position, CreatedAt: tab.CreatedAt, LastActive: tab.LastActive, DroppedReports: tab.Agent.Dropped,
+		Position: position, CreatedAt: tab.CreatedAt, LastActive: tab.LastActive, Owned: tab.Owned, DroppedReports: tab.Agent.Dropped,
 	}
 }
 

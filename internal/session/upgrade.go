@@ -81,7 +81,7 @@ func (s *Session) upgradeSession(*call, wire.Empty) (wire.Empty, error) {
 		return wire.Empty{}, errStopping
 	}
 	s.upgrading = true
-	for _, socket := range append(slices.Collect(maps.Values(s.forWindow)), s.own) {
+	for _, socket := range s.sockets() {
 		socket.listener.Close() // the keeper's duplicate goes on queueing clients
 	}
 	go s.ending.Do(s.handOver)

@@ -91,3 +91,8 @@ func (s *Socket) Close() error {
 func (s *Socket) CloseRead() {
 	_, _ = s.use(func(fd FD, _ []byte) (int, error) { return 0, unix.Shutdown(int(fd), unix.SHUT_RD) }, nil)
 }
+
+// AwaitHangUp waits until either end has closed. A peer that has only finished writing has not.
+func (s *Socket) AwaitHangUp() {
+	_, _ = s.use(func(fd FD, _ []byte) (int, error) { return Poll([]unix.PollFd{{Fd: int32(fd)}}, -1) }, nil)
+}

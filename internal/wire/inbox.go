@@ -106,6 +106,8 @@ type InboxChange struct {
 	Message   string     `json:"message,omitempty"`
 	Tool      string     `json:"tool,omitempty"`
 	UpdatedAt float64    `json:"updated_at,omitempty"`
+	// NewDialog says that an agent which was waiting already asks something else.
+	NewDialog bool `json:"new_dialog,omitempty"`
 }
 
 // AgentEventParams is the simplest report that an agent can make of itself.

@@ -20,14 +20,16 @@ type Tab struct {
 	Cwd       string `json:"cwd"`
 	AgentView
 	// AgentState always equals State; scripts know it by both names.
-	AgentState      agent.State    `json:"agent_state"`
-	HasNotification bool           `json:"has_notification"`
-	IsActive        bool           `json:"is_active"`
-	UserTitled      bool           `json:"user_titled"`
-	Position        int            `json:"position"`
-	CreatedAt       int64          `json:"created_at"`
-	LastActive      int64          `json:"last_active"`
-	DroppedReports  *agent.Dropped `json:"dropped_reports,omitempty"`
+	AgentState      agent.State `json:"agent_state"`
+	HasNotification bool        `json:"has_notification"`
+	IsActive        bool        `json:"is_active"`
+	UserTitled      bool        `json:"user_titled"`
+	Position        int         `json:"position"`
+	CreatedAt       int64       `json:"created_at"`
+	LastActive      int64       `json:"last_active"`
+	// Owned says that the orchestrator started its agent.
+	Owned          bool           `json:"owned,omitempty"`
+	DroppedReports *agent.Dropped `json:"dropped_reports,omitempty"`
 }
 
 // AgentView is a tab's agent record and what follows from it.
@@ -206,6 +208,8 @@ type NotificationCreateParams struct {
 	TabID ID     `json:"tab_id"`
 	Title string `json:"title"`
 	Body  string `json:"body,omitempty"`
+	// BadgeOnly marks the tab, even one that is in front, and raises no banner.
+	BadgeOnly bool `json:"badge_only,omitempty"`
 }
 
 type ProjectParams struct {
