@@ -144,3 +144,6 @@ type Rect struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
 }
+
+// Pane is [PanePlace].
+type Pane = PanePlace
