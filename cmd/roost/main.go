@@ -10,6 +10,7 @@ import (
 	"roost/internal/config"
 	"roost/internal/mcp"
 	"roost/internal/review"
+	"roost/internal/timeline"
 	"roost/internal/version"
 	"roost/internal/window"
 )
@@ -19,6 +20,7 @@ const usage = `A terminal for running many coding agents at once.
 Usage:
   roost                          open the window, and start the session if none is running
   roost review [DIR]             read a working tree's changes, and comment on them for its agent
+  roost timeline [SESSION|FILE]  see what Claude Code did and spent; by default, last in this directory
   roost mcp                      serve an agent the MCP tools, on standard input and output
   roost --version
 
@@ -34,6 +36,8 @@ func main() {
 		fmt.Print(usage)
 	case args[0] == "review":
 		finish("roost review", review.Run(operand(args[1:])))
+	case args[0] == "timeline":
+		finish("roost timeline", timeline.Run(operand(args[1:])))
 	case args[0] == "mcp" || args[0] == "--mcp":
 		finish("roost mcp", mcp.Serve(os.Stdin, os.Stdout))
 	case args[0] == "--version" || args[0] == "-V":
