@@ -10,6 +10,8 @@ import (
 	"roost/internal/wire"
 )
 
+const maxSourceCharacters = 500
+
 // On returns a comment, still without text, on a line of a file.
 func On(path string, line wire.DiffLine) wire.Comment {
 	return wire.Comment{Path: path, Line: cmp.Or(line.New, line.Old), Removed: line.New == 0, Source: line.Text}
@@ -60,14 +62,14 @@ func nearest(comment wire.Comment, file *wire.FileDiff) wire.Comment {
 }
 
 // essence ignores indentation, and mends bytes that are not UTF-8 as JSON does.
-func essence(line string) string { return string([]rune(strings.TrimSpace(line))) }
+func essence(line string) string { return string([]rune(clip(line))) }
 
 // Message is what the agent gets.
 func Message(comments []wire.Comment, note string) string {
 	parts := []string{"Review of your changes. Please address each point:"}
 	for i, comment := range comments {
 		point := fmt.Sprintf("%d. %s:%d", i+1, comment.Path, comment.Line)
-		if source := strings.TrimSpace(comment.Source); source != "" {
+		if source := clip(comment.Source); source != "" {
 			point += "\n   > " + source
 		}
 		parts = append(parts, point+"\n   "+strings.ReplaceAll(tidy(comment.Text), "\n", "\n   "))
@@ -79,3 +81,11 @@ func Message(comments []wire.Comment, note string) string {
 }
 
 func tidy(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+
+// clip keeps a line of a minified file from swamping the message.
+func clip(line string) string {
+	if line = strings.TrimSpace(line); len(line) <= maxSourceCharacters {
+		return line
+	}
+	return strings.TrimSpace(fmt.Sprintf("%.*s", maxSourceCharacters, line))
+}

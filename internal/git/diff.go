@@ -66,7 +66,8 @@ func (r Repo) diff(ctx context.Context, against string, room int) ([]wire.FileDi
 		"diff-index", "--patch", "--find-renames", "--ignore-submodules=none", r.diffBase(ctx, against), "--",
 	})
 	cmd.Stdout = &p
-	if err := cmp.Or(failure(ctx, cmd, nil, cmd.Run()), <-listed); err != nil {
+	err := cmd.Run()
+	if err = cmp.Or(failure(ctx, err, fmt.Sprint(cmd.Stderr)), <-listed); err != nil {
 		return nil, err
 	}
 	for _, path := range untracked {

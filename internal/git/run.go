@@ -6,11 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
+
+	"roost/internal/wire"
 )
 
 // Repo runs git in one directory.
@@ -23,6 +27,9 @@ type Repo struct {
 
 // In returns the Repo for a directory.
 func In(dir string) Repo { return Repo{Dir: dir} }
+
+// maxMessageBytes keeps the end of what a talkative hook has said.
+const maxMessageBytes = 4096
 
 // Error is git's own account of a failure.
 type Error struct {
@@ -61,17 +68,17 @@ func (r Repo) command(ctx context.Context, args []string) *exec.Cmd {
 	return cmd
 }
 
-func failure(ctx context.Context, cmd *exec.Cmd, out []byte, err error) error {
+func failure(ctx context.Context, err error, said string) error {
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay): // a hook may leave a process behind
+	case err == nil || errors.Is(err, exec.ErrWaitDelay): // a filter may leave a process behind
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("git did not finish: %w", ctx.Err())
 	case !exited:
 		return err
 	}
-	message := cmp.Or(strings.TrimSpace(fmt.Sprint(cmd.Stderr)), strings.TrimSpace(string(out)), "git failed with "+exit.String())
+	message := cmp.Or(strings.TrimSpace(said[max(0, len(said)-maxMessageBytes):]), "git failed with "+exit.String())
 	return &Error{Code: exit.ExitCode(), Message: strings.TrimPrefix(message, "fatal: ")}
 }
 
@@ -79,7 +86,23 @@ func failure(ctx context.Context, cmd *exec.Cmd, out []byte, err error) error {
 func (r Repo) Run(ctx context.Context, args ...string) (string, error) {
 	cmd := r.command(ctx, args)
 	out, err := cmd.Output()
-	return strings.TrimSuffix(string(out), "\n"), failure(ctx, cmd, out, err)
+	return strings.TrimSuffix(string(out), "\n"), failure(ctx, err, fmt.Sprint(cmd.Stderr))
+}
+
+// Change is Run for a command that must not be cut short. Its output goes to a
+// file, since a pipe would kill it if this process died.
+func (r Repo) Change(ctx context.Context, args ...string) error {
+	output, err := os.CreateTemp("", "roost-git")
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	_ = os.Remove(output.Name())
+	cmd := r.command(ctx, args)
+	cmd.Stdout, cmd.Stderr = output, output
+	err = cmd.Run()
+	said, _ := io.ReadAll(io.NewSectionReader(output, 0, math.MaxInt64))
+	return failure(ctx, err, string(said))
 }
 
 // Ask is Run for a question to which a failure means "none".
@@ -108,7 +131,7 @@ func (r Repo) Branch(ctx context.Context) string { return r.Ask(ctx, "branch", "
 // Top returns the top of the working tree.
 func (r Repo) Top(ctx context.Context) (string, error) {
 	if !mayBeRepository(r.Dir) {
-		return "", fmt.Errorf("%s is not a git repository", r.Dir)
+		return "", wire.Errorf(wire.InvalidParam, "%s is not a git repository.", r.Dir)
 	}
 	return r.Run(ctx, "rev-parse", "--show-toplevel")
 }

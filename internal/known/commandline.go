@@ -10,7 +10,7 @@ const (
 	// prefixes run their first argument that is not a flag.
 	prefixes = "exec command env time nohup then do sh bash zsh fish npx bunx"
 	// runners run an argument that follows words of their own.
-	runners = "timeout nice npm pnpm yarn direnv mise asdf nix devbox dotenv op"
+	runners = "timeout nice npm pnpm yarn direnv mise asdf nix devbox dotenv op $ROOST_AGENT_HOOK"
 )
 
 // Launches returns the source of the first agent that a line of shell would

@@ -11,6 +11,8 @@ var (
 	TaskRestore = Op[TaskRef, Task]{"task.restore"}
 	// TaskJoin starts one more agent, in an existing task or in any directory.
 	TaskJoin = Op[TaskJoinParams, TabParams]{"task.join"}
+	// AgentStart is how `roostctl start-agent` learns what a tab was opened to run.
+	AgentStart = Op[TabParams, AgentRelaunchResult]{"agent.start"}
 )
 
 // TaskChanged follows a task's creation, merge, discard and restore.
@@ -20,16 +22,20 @@ var TaskChanged = Topic[Task]{"task.changed"}
 type TaskStage string
 
 const (
+	// StagePreparing lasts until the worktree is whole. A task that a crash leaves there can only be discarded.
+	StagePreparing TaskStage = "preparing"
+	// StageOpen lasts while the task has its worktree, even after a merge.
 	StageOpen      TaskStage = "open"
 	StageMerged    TaskStage = "merged"
 	StageDiscarded TaskStage = "discarded"
 )
 
-// TaskRef names a task by its id, by its name, or by any tab in its worktree.
+// TaskRef names a task by its id, by its name, or by any tab or directory in its worktree.
 type TaskRef struct {
 	TaskID ID     `json:"task_id,omitempty"`
 	Name   string `json:"name,omitempty"`
 	TabID  ID     `json:"tab_id,omitempty"`
+	Dir    string `json:"dir,omitempty"`
 }
 
 // AgentLaunch is an agent to start, with its first prompt.
@@ -74,6 +80,10 @@ type Task struct {
 	// Port is the first of the task's ten.
 	Port      int   `json:"port"`
 	CreatedAt int64 `json:"created_at"`
+	// Ref has the whole tree as it was when the worktree was last removed.
+	Ref string `json:"ref,omitempty"`
+	// Warnings are what went wrong in setting the worktree up, short of failure.
+	Warnings []string `json:"warnings,omitempty"`
 	// ProjectID and TabID are absent once they have closed.
 	ProjectID ID `json:"project_id,omitempty"`
 	TabID     ID `json:"tab_id,omitempty"`
@@ -112,6 +122,17 @@ type TaskPlace struct {
 	ProjectID ID `json:"project_id,omitempty"`
 	TabID     ID `json:"tab_id,omitempty"`
 }
+
+// What keeps a task from being merged, in the order in which it is looked for.
+const (
+	BlockerNoTarget       = "no_target"
+	BlockerDirty          = "dirty"
+	BlockerTargetDirty    = "target_dirty"
+	BlockerConflicts      = "conflicts"
+	BlockerNothingToMerge = "nothing_to_merge"
+	// BlockerGit is known only by trying: git, or one of its hooks, has refused.
+	BlockerGit = "git_refused"
+)
 
 type TaskState struct {
 	TaskPlace
@@ -167,6 +188,9 @@ type TaskMerged struct {
 	TaskPlace
 	Merged int    `json:"merged"`
 	Target string `json:"target"`
+	// Ref is set if the worktree was removed, and Warning if that failed.
+	Ref     string `json:"ref,omitempty"`
+	Warning string `json:"warning,omitempty"`
 }
 
 type TaskDiscarded struct {
