@@ -10,28 +10,49 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"roost/internal/config"
+	"roost/internal/hooks"
 	"roost/internal/wire"
 )
 
 func (a *app) resumeAgent() *cobra.Command {
 	return a.verb("resume-agent", "Pick up the conversation that this tab's agent had before a stop or a reboot", func(*cobra.Command, []string) error {
-		tab, inTab, err := ownTab()
-		if !inTab {
-			return errors.Join(err, fail(codeUsage, "resume-agent runs in the tab whose agent it resumes"))
-		}
-		s, err := a.connectDirect()
-		if err != nil {
-			return err
-		}
-		launch, err := wire.AgentRelaunch.Call(s, wire.TabParams{TabID: tab})
-		if err == nil {
-			err = become(launch)
-		}
-		return err
+		return a.becomeAgent("resume-agent", func(s *server, tab wire.TabParams) (wire.AgentRelaunchResult, error) {
+			return wire.AgentRelaunch.Call(s, tab)
+		})
 	})
 }
 
-func become(launch wire.AgentRelaunchResult) error {
+func (a *app) startAgent() *cobra.Command {
+	cmd := a.verb("start-agent AGENT", "Become the agent that this tab was opened for, with its first prompt", func(_ *cobra.Command, args []string) error {
+		return a.becomeAgent("start-agent", func(s *server, tab wire.TabParams) (launch wire.AgentRelaunchResult, err error) {
+			// Looked for first, so that the prompt is kept for another try.
+			if _, err := exec.LookPath(args[0]); err != nil {
+				missing := fail(codeFailed, "%s is not installed, or not on this shell's PATH; once it is, run: roostctl start-agent %[1]s", args[0])
+				_, _ = wire.NotificationCreate.Call(s, wire.NotificationCreateParams{TabID: tab.TabID, Title: "The agent did not start", Body: missing.Message})
+				return launch, missing
+			}
+			return wire.AgentStart.Call(s, tab)
+		})
+	})
+	cmd.Args = cobra.ExactArgs(1)
+	return cmd
+}
+
+// becomeAgent replaces this process with the agent that the session names for its tab.
+func (a *app) becomeAgent(verb string, ask func(*server, wire.TabParams) (wire.AgentRelaunchResult, error)) error {
+	tab, inTab, err := ownTab()
+	if !inTab {
+		return errors.Join(err, fail(codeUsage, "%s runs in the tab of its agent", verb))
+	}
+	s, err := a.connectDirect()
+	if err != nil {
+		return err
+	}
+	launch, err := ask(s, wire.TabParams{TabID: tab})
+	if err != nil {
+		return err
+	}
 	if err := errors.Join(os.Chdir(launch.Cwd), os.Setenv("PWD", launch.Cwd)); err != nil {
 		return err
 	}
@@ -41,5 +62,17 @@ func become(launch wire.AgentRelaunchResult) error {
 			return err
 		}
 	}
-	return fmt.Errorf("cannot run %s: %w", path, syscall.Exec(path, launch.Argv, os.Environ()))
+	argv, err := withHooks(launch.Argv)
+	if err != nil {
+		fmt.Fprintln(a.stderr, "roostctl: the agent starts without Roost's hooks:", err)
+	}
+	return fmt.Errorf("cannot run %s: %w", path, syscall.Exec(path, argv, os.Environ()))
+}
+
+func withHooks(argv []string) ([]string, error) {
+	paths, err := config.FindPaths()
+	if err != nil {
+		return argv, err
+	}
+	return hooks.ForLaunch(paths, argv)
 }

@@ -129,11 +129,7 @@ func unquote(name string) string {
 func Text(files []wire.FileDiff) string {
 	var text strings.Builder
 	for _, file := range files {
-		name := file.Path
-		if file.OldPath != "" {
-			name = file.OldPath + " → " + name
-		}
-		fmt.Fprintf(&text, "--- %s (%s)\n", name, file.Status)
+		fmt.Fprintf(&text, "--- %s (%s)\n", file.Name(), file.Status)
 		switch {
 		case file.Binary:
 			text.WriteString("Binary file\n")

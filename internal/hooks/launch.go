@@ -21,14 +21,15 @@ const (
 	opencodeConfig = "OPENCODE_CONFIG_CONTENT"
 )
 
-// ForLaunch returns the command line of an agent, and what to add to its
-// environment, with Roost's hooks for that one run. It adds none beside hooks
-// that are installed, takes out those of an earlier run, and edits no setting.
-func ForLaunch(paths config.Paths, name string, argv []string) (hooked, env []string, err error) {
-	agents := New(paths, ByCLI).Agents
+// ForLaunch gives the agent that this process is about to become Roost's hooks
+// for that one run, by its command line or by this process's environment. It adds
+// none beside installed ones, takes out those of an earlier run, and edits no setting.
+func ForLaunch(paths config.Paths, argv []string) (hooked []string, err error) {
+	agents, program := New(paths, ByCLI).Agents, filepath.Base(argv[0])
+	name := strings.TrimSuffix(program, filepath.Ext(program))
 	i := slices.IndexFunc(agents, func(a Agent) bool { return a.Name == name })
 	if i < 0 {
-		return argv, nil, nil
+		return argv, nil
 	}
 	a, dir := agents[i], filepath.Join(paths.Data, "launch-hooks")
 	argv = withoutFlags(argv, func(value string) bool {
@@ -36,7 +37,7 @@ func ForLaunch(paths config.Paths, name string, argv []string) (hooked, env []st
 	})
 	r := records{}.of(a)
 	if installed, _ := a.planWiring(&r); installed.Entries > 0 || len(installed.Modified) > 0 { // a file that cannot be read has none
-		return argv, nil, nil
+		return argv, nil
 	}
 	var flags []string
 	switch name {
@@ -47,16 +48,16 @@ func ForLaunch(paths config.Paths, name string, argv []string) (hooked, env []st
 			flags = []string{"-c", codexHooks(a)}
 		}
 	case "opencode":
-		env, err = opencodeEnv(filepath.Join(dir, filepath.Base(a.Files[0])))
+		err = addOpencodePlugin(filepath.Join(dir, filepath.Base(a.Files[0])))
 	}
 	if err != nil {
-		return argv, nil, err
+		return argv, err
 	}
 	at := 1
 	if len(argv) > 1 && argv[1] == "resume" {
 		at = 2
 	}
-	return slices.Concat(argv[:at], flags, argv[at:]), env, nil
+	return slices.Concat(argv[:at], flags, argv[at:]), nil
 }
 
 // withoutFlags drops each flag whose value, the next argument, is ours.
@@ -109,18 +110,21 @@ func codexHooks(a Agent) string {
 	return fmt.Sprintf("hooks={%s,state={%s}}", strings.Join(events, ","), strings.Join(hashes, ","))
 }
 
-// opencodeEnv adds the plugin to whatever settings the environment has already.
-func opencodeEnv(path string) ([]string, error) {
+// addOpencodePlugin keeps whatever settings the environment has already.
+func addOpencodePlugin(path string) error {
 	settings, plugins := map[string]json.RawMessage{}, []json.RawMessage{}
 	err := json.Unmarshal([]byte(cmp.Or(os.Getenv(opencodeConfig), "{}")), &settings)
 	if list, has := settings["plugin"]; has {
 		err = json.Unmarshal(list, &plugins)
 	}
 	if err != nil || settings == nil {
-		return nil, fmt.Errorf("%s is not a plain JSON object with a list of plugins", opencodeConfig)
+		return fmt.Errorf("%s is not a plain JSON object with a list of plugins", opencodeConfig)
 	}
 	location := url.URL{Scheme: "file", Path: path}
 	settings["plugin"], _ = json.Marshal(append(plugins, json.RawMessage(dotfile.Quote(location.String()))))
 	text, err := json.Marshal(settings)
-	return []string{opencodeConfig + "=" + string(text)}, cmp.Or(err, keepFile(path, []byte(pluginBody)))
+	if err = cmp.Or(err, keepFile(path, []byte(pluginBody))); err != nil {
+		return err
+	}
+	return os.Setenv(opencodeConfig, string(text))
 }

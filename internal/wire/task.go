@@ -152,6 +152,8 @@ type TaskState struct {
 type TaskDiffParams struct {
 	TaskRef
 	StatOnly bool `json:"stat_only,omitempty"`
+	// Whole lifts the limit of 100,000 characters.
+	Whole bool `json:"whole,omitempty"`
 }
 
 type TaskChanges struct {
@@ -172,6 +174,14 @@ type ChangedFile struct {
 	Deletions int    `json:"deletions"`
 	OldPath   string `json:"old_path,omitempty"`
 	Binary    bool   `json:"binary,omitempty"`
+}
+
+// Name is the path, after the old one if the file was renamed.
+func (f ChangedFile) Name() string {
+	if f.OldPath != "" {
+		return f.OldPath + " → " + f.Path
+	}
+	return f.Path
 }
 
 // TaskMergeParams is refused with [Blocked], and the error's Reason names the blocker.
