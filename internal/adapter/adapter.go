@@ -41,6 +41,12 @@ func Translate(source, event string, data []byte) (agent.Report, bool) {
 		return agent.Report{}, false
 	}
 	report.Source, report.SessionID = source, session
+	if source == agent.SourceClaude {
+		report.Transcript = clip(p.text("transcript_path"))
+	}
+	if tool := p.text("tool_name"); tool != "" && report.Metadata == nil {
+		report.Metadata = metadata{"tool": clip(tool)}
+	}
 	if report.Attention == agent.AttentionSet {
 		report.Title = clip(cmp.Or(report.Title, agent.DisplayName(source)))
 	}

@@ -42,8 +42,11 @@ func sendBooHook(args []string) error {
 	if owner.SessionID != "" && !ours {
 		return nil // Roost's own hooks are installed too, and tell of the same events
 	}
+	var place struct{ Cwd string }
+	_ = json.Unmarshal(payload, &place) // without one, the inbox shows the tab's
+	facts := map[string]string{reporterKey: booHookVerb, "cwd": place.Cwd}
 	if (!ours || owner.SessionID != report.SessionID) && report.Action != agent.Release {
-		claim := agent.Report{Source: source, SessionID: report.SessionID, Action: agent.Claim, Metadata: map[string]string{reporterKey: booHookVerb}}
+		claim := agent.Report{Source: source, SessionID: report.SessionID, Action: agent.Claim, Metadata: facts}
 		_, err = wire.TabAgentReport.CallRaw(s, wire.TabAgentReportParams{TabID: id, Report: claim})
 	}
 	if report.Lifecycle == agent.Waiting {

@@ -16,6 +16,8 @@ func (a *app) pane() *cobra.Command {
 		"swap":     a.paneSwap,
 		"zoom":     a.paneZoom,
 		"equalize": a.paneEqualize,
+		"read":     a.paneRead,
+		"send":     a.paneSend,
 	})
 }
 
@@ -30,7 +32,7 @@ func (a *app) paneSplit() *cobra.Command {
 		params     = wire.PaneSplitParams{Side: wire.Right}
 		noActivate bool
 	)
-	cmd := a.paneVerb("split [-- PROGRAM...]", "Open a pane beside another, and print its id", orRefuse, func(cmd *cobra.Command, s *server, pane wire.Pane) error {
+	cmd := a.paneVerb("split [-- PROGRAM...]", "Open a pane beside another, and print its id", orRefuse, func(cmd *cobra.Command, s *server, pane wire.PanePlace) error {
 		params.TabID, params.Argv, params.Activate = pane.TabID, cmd.Flags().Args(), when(noActivate, false)
 		if params.Command != "" && len(params.Argv) > 0 {
 			return badArguments(cmd, "give --command, or a program after --, not both")
@@ -49,7 +51,7 @@ func (a *app) paneSplit() *cobra.Command {
 }
 
 func (a *app) paneClose() *cobra.Command {
-	return a.paneVerb("close", "Close a pane and all its tabs", orRefuse, func(_ *cobra.Command, s *server, pane wire.Pane) error {
+	return a.paneVerb("close", "Close a pane and all its tabs", orRefuse, func(_ *cobra.Command, s *server, pane wire.PanePlace) error {
 		if pane.Alone {
 			return wire.Errorf(wire.InvalidParam, "cannot close the only pane; `roostctl project delete --id %s` closes its project", pane.ProjectID)
 		}
@@ -58,7 +60,7 @@ func (a *app) paneClose() *cobra.Command {
 }
 
 // neighbor returns the tab that shows on one side of a pane.
-func neighbor(s *server, pane wire.Pane, side wire.Side) (wire.ID, error) {
+func neighbor(s *server, pane wire.PanePlace, side wire.Side) (wire.ID, error) {
 	found, err := wire.PaneNeighbor.Call(s, wire.PaneSideParams{TabID: pane.TabID, Side: side})
 	if err == nil && found.TabID == 0 {
 		err = wire.Errorf(wire.NotFound, "pane %s has no neighbour in the direction %s", pane.ID, side)
@@ -68,7 +70,7 @@ func neighbor(s *server, pane wire.Pane, side wire.Side) (wire.ID, error) {
 
 func (a *app) paneFocus() *cobra.Command {
 	var side wire.Side
-	cmd := a.paneVerb("focus", "Select a pane, or its neighbour", orRefuse, func(_ *cobra.Command, s *server, pane wire.Pane) (err error) {
+	cmd := a.paneVerb("focus", "Select a pane, or its neighbour", orRefuse, func(_ *cobra.Command, s *server, pane wire.PanePlace) (err error) {
 		tab := pane.TabID
 		if side != "" {
 			if tab, err = neighbor(s, pane, side); err != nil {
@@ -83,7 +85,7 @@ func (a *app) paneFocus() *cobra.Command {
 
 func (a *app) paneResize() *cobra.Command {
 	var params wire.PaneResizeParams
-	cmd := a.paneVerb("resize", "Move the nearest divider of a pane", orRefuse, func(cmd *cobra.Command, s *server, pane wire.Pane) error {
+	cmd := a.paneVerb("resize", "Move the nearest divider of a pane", orRefuse, func(cmd *cobra.Command, s *server, pane wire.PanePlace) error {
 		if params.TabID = pane.TabID; params.Cells == 0 && cmd.Flags().Changed("cells") {
 			return badArguments(cmd, "--cells must be above 0")
 		}
@@ -98,8 +100,8 @@ func (a *app) paneResize() *cobra.Command {
 func (a *app) paneSwap() *cobra.Command {
 	const withFlag = "with-pane"
 	var side wire.Side
-	cmd := a.paneVerb("swap", "Exchange the places of two panes", orRefuse, func(cmd *cobra.Command, s *server, pane wire.Pane) (err error) {
-		var other wire.Pane
+	cmd := a.paneVerb("swap", "Exchange the places of two panes", orRefuse, func(cmd *cobra.Command, s *server, pane wire.PanePlace) (err error) {
+		var other wire.PanePlace
 		if side != "" {
 			other.TabID, err = neighbor(s, pane, side)
 		} else {
@@ -118,7 +120,7 @@ func (a *app) paneSwap() *cobra.Command {
 
 func (a *app) paneZoom() *cobra.Command {
 	var off bool
-	cmd := a.paneVerb("zoom", "Select a pane, and give it all the room", orRefuse, func(_ *cobra.Command, s *server, pane wire.Pane) error {
+	cmd := a.paneVerb("zoom", "Select a pane, and give it all the room", orRefuse, func(_ *cobra.Command, s *server, pane wire.PanePlace) error {
 		if !off {
 			if _, err := wire.TabFocus.CallRaw(s, wire.TabParams{TabID: pane.TabID}); err != nil {
 				return err
@@ -131,7 +133,7 @@ func (a *app) paneZoom() *cobra.Command {
 }
 
 func (a *app) paneEqualize() *cobra.Command {
-	return a.paneVerb("equalize", "Give the panes of a pane's project equal room", orRefuse, func(_ *cobra.Command, s *server, pane wire.Pane) error {
+	return a.paneVerb("equalize", "Give the panes of a pane's project equal room", orRefuse, func(_ *cobra.Command, s *server, pane wire.PanePlace) error {
 		return performOn(a, s, wire.PaneEqualize, wire.ProjectParams{ProjectID: pane.ProjectID}, nil)
 	})
 }

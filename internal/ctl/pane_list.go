@@ -16,7 +16,7 @@ type paneListing struct {
 }
 
 func (a *app) paneList() *cobra.Command {
-	cmd := a.paneVerb("list", "Show the splits, panes and tabs of a pane's project", orActive, func(_ *cobra.Command, s *server, pane wire.Pane) error {
+	cmd := a.paneVerb("list", "Show the splits, panes and tabs of a pane's project", orActive, func(_ *cobra.Command, s *server, pane wire.PanePlace) error {
 		layout, err := wire.PaneList.Call(s, wire.ProjectParams{ProjectID: pane.ProjectID})
 		if err != nil {
 			return err

@@ -80,6 +80,9 @@ func (a *app) root() *cobra.Command {
 		claudeHookVerb: a.claudeHook,
 		"resume-agent": a.resumeAgent,
 
+		"cost":   a.cost,
+		"budget": a.budget,
+
 		"agent":  a.agent,
 		"claude": a.claude,
 		"doctor": a.doctor,

@@ -1,6 +1,8 @@
 package ctl
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"roost/internal/wire"
@@ -18,7 +20,7 @@ func (a *app) statusbarSet() *cobra.Command {
 	var (
 		segment  wire.Segment
 		priority int
-		ttl      = forever // without one, it would go when this program exits
+		ttl      = 365 * 24 * time.Hour // the longest; without one, it would go when this program exits
 	)
 	cmd := a.verb("set", "Show a segment, or replace the one with its id", func(cmd *cobra.Command, _ []string) error {
 		if ttl == 0 {
@@ -35,7 +37,7 @@ func (a *app) statusbarSet() *cobra.Command {
 	flags.StringVar(&segment.Tint, "tint", "", "red, green, yellow, blue, orange, purple, accent or #rrggbb")
 	flags.Var(oneOf(&segment.Position, wire.Left, wire.Right), "position", "its side of the bar (default right)")
 	flags.IntVar(&priority, "priority", 0, "its place on that side, the lowest first (default 50)")
-	flags.Var(seconds(&ttl), "ttl", "remove it after this long (default when it is cleared)")
+	flags.Var(seconds(&ttl), "ttl", "remove it after this long (default a year, the longest)")
 	require(cmd, "id", "text")
 	return cmd
 }

@@ -16,7 +16,7 @@ const orActive, orRefuse fallback = true, false
 
 // paneVerb makes a verb that acts on one pane. The TabID that it gets is the
 // tab that was named, or else the one that shows.
-func (a *app) paneVerb(use, summary string, otherwise fallback, run func(*cobra.Command, *server, wire.Pane) error) *cobra.Command {
+func (a *app) paneVerb(use, summary string, otherwise fallback, run func(*cobra.Command, *server, wire.PanePlace) error) *cobra.Command {
 	cmd := a.verb(use, summary, func(cmd *cobra.Command, _ []string) error {
 		s, err := a.connectEither()
 		if err != nil {
@@ -38,7 +38,7 @@ func addPaneFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive(paneFlag, tabFlag)
 }
 
-func choosePane(cmd *cobra.Command, s *server, otherwise fallback) (pane wire.Pane, err error) {
+func choosePane(cmd *cobra.Command, s *server, otherwise fallback) (pane wire.PanePlace, err error) {
 	if cmd.Flags().Changed(paneFlag) {
 		return flagPane(cmd, s, paneFlag)
 	}
@@ -65,11 +65,11 @@ func choosePane(cmd *cobra.Command, s *server, otherwise fallback) (pane wire.Pa
 	return pane, err
 }
 
-func flagPane(cmd *cobra.Command, s *server, name string) (wire.Pane, error) {
+func flagPane(cmd *cobra.Command, s *server, name string) (wire.PanePlace, error) {
 	text := cmd.Flag(name).Value.String()
 	id, err := workspace.ParseID(text)
 	if err != nil || id == 0 { // which would mean the active one
-		return wire.Pane{}, badArguments(cmd, "--%s: %.40q is not a pane's id", name, text)
+		return wire.PanePlace{}, badArguments(cmd, "--%s: %.40q is not a pane's id", name, text)
 	}
 	return wire.PaneGet.Call(s, wire.PaneParams{PaneID: id})
 }

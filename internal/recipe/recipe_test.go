@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"roost/internal/vt/vttest"
 	"roost/internal/wire"
 )
 
@@ -160,7 +161,7 @@ func TestASavedRecipeLoadsWithTheSamePaths(t *testing.T) {
 
 func TestNaturalOrderIsAnOrder(t *testing.T) {
 	name := rapid.StringOfN(rapid.RuneFrom([]rune("aB-019")), 0, 5, -1)
-	rapid.Check(t, func(t *rapid.T) {
+	vttest.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfN(name, 3, 12).Draw(t, "names")
 		slices.SortFunc(names, compareNaturally)
 		for i, earlier := range names {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"roost/internal/recipe"
+	"roost/internal/shell"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
@@ -144,8 +146,21 @@ func recipeOf(ws *workspace.Workspace, node *workspace.Node) *recipe.Node {
 	return pane
 }
 
+// recipeTab starts what the tab runs now, or else what it was opened with. An agent is not given its prompt again.
 func recipeTab(tab *workspace.Tab) recipe.Tab {
 	saved := recipe.Tab{Cwd: tab.Cwd, Command: tab.FirstCommand}
+	switch last, process := tab.Command, tab.Agent.Process; {
+	case process.Command != nil:
+		words := make([]string, len(process.Command))
+		for i, word := range process.Command {
+			words[i] = shell.Escape(word)
+		}
+		saved.Command = strings.Join(words, " ")
+	case last.Line != "" && last.ExitCode == nil:
+		saved.Command, saved.Cwd = last.Line, last.Cwd
+	case last.Line != saved.Command:
+		saved.LastCommand = last.Line
+	}
 	if tab.UserTitled {
 		saved.Title = tab.Title
 	}
