@@ -30,7 +30,7 @@ func (s session) expectState(state agent.State, lifecycle agent.Lifecycle, owner
 func TestReportsClaimUpdateAndReleaseATab(t *testing.T) {
 	s := start(t)
 	s.report(agent.Report{Source: "bot", SessionID: "1", Action: agent.Claim, Lifecycle: agent.Working, Detail: "busy", Metadata: map[string]string{"bot.a": "1"}})
-	s.expect("tab.state_changed", "hook_active.changed", "agent_report.changed")
+	s.expect("tab.state_changed", "hook_active.changed", "agent_report.changed", "inbox.changed")
 	s.expectState(agent.StateRunning, agent.Working, "bot")
 
 	update := agent.Report{
@@ -45,11 +45,11 @@ func TestReportsClaimUpdateAndReleaseATab(t *testing.T) {
 
 	update.LifecycleIf = []agent.Lifecycle{agent.Working}
 	s.report(update)
-	s.expect("tab.state_changed", "agent_report.changed", "tab.notification", "notification.fired")
+	s.expect("tab.state_changed", "agent_report.changed", "tab.notification", "notification.fired", "inbox.changed")
 	s.expectState(agent.StateNeedsInput, agent.Failed, "bot")
 
 	s.report(agent.Report{Source: "bot", SessionID: "1", Action: agent.Release, LifecycleIf: update.LifecycleIf, Attention: agent.AttentionClear})
-	s.expect("tab.state_changed", "hook_active.changed", "agent_report.changed", "tab.notification")
+	s.expect("tab.state_changed", "hook_active.changed", "agent_report.changed", "tab.notification", "inbox.changed")
 	s.expectState(agent.StateNone, agent.Inactive, "")
 }
 
@@ -108,7 +108,7 @@ func TestStatesSetByHand(t *testing.T) {
 func TestAPromptEndsTheTurnOfAKilledAgent(t *testing.T) {
 	s := start(t)
 	s.Feed(s.tab, osc("133;C"))
-	s.expect("tab.state_changed", "agent_report.changed")
+	s.expect("command.started", "tab.state_changed", "agent_report.changed")
 	s.expectState(agent.StateRunning, agent.Inactive, "")
 	s.Feed(s.tab, osc("133;C")+osc("133;P"))
 	s.expect()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -23,7 +24,7 @@ func init() {
 func (tx *tx) followCommand(tab *workspace.Tab, mark string) {
 	fields, command, watch := strings.Split(mark, ";"), &tab.Command, &tx.live[tab.ID].watch
 	switch now := unixSeconds(time.Now()); {
-	case fields[0] == "C":
+	case fields[0] == "C" && tab.Agent.Shell != agent.ShellForeground: // a shell's own integration may mark it too
 		*command = workspace.Command{Line: watch.commandLine, Cwd: tab.Cwd, StartedAt: now}
 		for _, field := range fields[1:] {
 			if escaped, ok := strings.CutPrefix(field, "cmdline_url="); ok { // fish's own way to say it

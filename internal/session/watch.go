@@ -142,8 +142,8 @@ func (s *Session) sightReporter(id wire.ID, effects []vt.Effect) (agent.Sighting
 // followMark applies an OSC 133 mark, and does what waited for one.
 func (tx *tx) followMark(tab *workspace.Tab, body string) {
 	live := tx.live[tab.ID]
-	tx.join(tab, agent.ShellMark{Body: body, Typed: live.justTyped()})
 	tx.followCommand(tab, body)
+	tx.join(tab, agent.ShellMark{Body: body, Typed: live.justTyped()})
 	if job := live.watch.job; tab.Agent.Shell == agent.ShellAtPrompt && job.PID != 0 && job.PID != live.program.PID {
 		go tx.followForeground(tab.ID)
 	}
