@@ -5,6 +5,7 @@ import (
 
 	"roost/internal/banner"
 	"roost/internal/frame"
+	"roost/internal/remote"
 	"roost/internal/vt"
 	"roost/internal/wire"
 )
@@ -15,14 +16,19 @@ type banners struct {
 	shown   map[wire.ID]bool
 }
 
-func (w *Window) applyBanner(b frame.Banner) {
+func (w *Window) applyBanner(l *link, b frame.Banner) {
 	if b.Elsewhere {
 		w.withdrawBanner(b.Tab)
 		return
+	} else if !l.host.allows(paceBanner) {
+		return
+	} else if l.host != nil {
+		remote.Trim(&b, maxHostText)
+		b.Title = l.label + ": " + b.Title
 	}
 	if w.banners.desktop == nil {
 		w.banners = banners{shown: map[wire.ID]bool{}, desktop: banner.NewDesktop(banner.Options{
-			Socket:  w.paths.Socket,
+			Socket:  w.profile.Socket(),
 			Clicked: func(tab wire.ID) { w.spawn(func() { w.update(func() { w.followBanner(tab) }) }) },
 			Refused: func(b banner.Banner) {
 				w.update(func() {
@@ -54,7 +60,7 @@ func (w *Window) withdrawSeenBanners(changed frame.Update) {
 		}
 	}
 	for id := range w.banners.shown {
-		if w.tabs[id] == nil {
+		if w.tabs[id] == nil && !w.isAsk(id) {
 			w.withdrawBanner(id)
 		}
 	}

@@ -1,10 +1,12 @@
 package window
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"roost/internal/hooks"
+	"roost/internal/remote"
 	"roost/internal/wire"
 )
 
@@ -25,8 +27,17 @@ func (w *Window) startHooks() {
 	}
 }
 
-// setHooks answers agent-hooks, and waits for the files without the window's lock.
-func (w *Window) setHooks(names []string) (outcome wire.HookOutcome, err error) {
+// setHooks answers agent-hooks, here and on every connected host.
+func (w *Window) setHooks(names []string) (wire.HookOutcome, error) {
+	outcome, err := w.setLocalHooks(names)
+	if err == nil {
+		w.background(func() { w.raiseHosts(w.connected()) })
+	}
+	return outcome, err
+}
+
+// setLocalHooks waits for the files without the window's lock.
+func (w *Window) setLocalHooks(names []string) (outcome wire.HookOutcome, err error) {
 	w.unlocked(func() { outcome, err = w.installer().Set(names) })
 	w.reportHooks(outcome, err)
 	return outcome, err
@@ -54,6 +65,33 @@ func (w *Window) serveSetHooks(p wire.SetHooksParams) (wire.SetHooksResult, erro
 	if p.Agents != nil && len(p.Agents) == 0 || slices.ContainsFunc(p.Agents, isBlank) {
 		return wire.SetHooksResult{}, wire.Errorf(wire.InvalidParam, `agents must be "off", or have names and no blank one`)
 	}
-	outcome, err := w.setHooks(p.Agents)
-	return wire.SetHooksResult{ConfigPath: w.paths.Config, Local: outcome, Hosts: []wire.HostHooks{}}, err
+	outcome, err := w.setLocalHooks(p.Agents)
+	if err != nil {
+		return wire.SetHooksResult{}, err
+	}
+	return wire.SetHooksResult{ConfigPath: w.paths.Config, Local: outcome, Hosts: w.raiseHosts(w.connected())}, nil
+}
+
+// raiseHosts has hosts allow at least the agents that this machine does.
+func (w *Window) raiseHosts(links []*link) []wire.HostHooks {
+	raised := []wire.HostHooks{}
+	params := wire.RaiseHooksParams{Agents: w.installer().Consent().Agents}
+	params.Client, _ = os.Hostname()
+	for _, l := range links {
+		if l.host == nil || l.host.target.Kind == remote.Localhost || len(params.Agents) == 0 || hooks.Blocked() {
+			continue
+		}
+		outcome, err := requestOn(w, l, wire.SessionSetAgentHooks, params)
+		if err != nil {
+			raised = append(raised, wire.HostHooks{Host: l.label, Error: explain(err)})
+			w.relayNotice(l, "no agent hooks: "+explain(err))
+			continue
+		}
+		if raised = append(raised, wire.HostHooks{Host: l.label, Result: &outcome}); len(outcome.Errors) > 0 {
+			w.relayNotice(l, "no hooks for "+outcome.Errors[0].Agent+": "+outcome.Errors[0].Error)
+		} else if len(outcome.Wired) > 0 {
+			w.say("Added hooks to %.80s on %s. An agent that is running needs a restart.", strings.Join(outcome.Wired, ", "), l.label)
+		}
+	}
+	return raised
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"roost/internal/frame"
 	"roost/internal/remote"
@@ -87,19 +88,53 @@ func requestOn[P, R any](w *Window, l *link, op wire.Op[P, R], params P) (result
 
 var errAway = errors.New("the session is away; try again in a moment")
 
-func (w *Window) exchange(l *link, op string, params json.RawMessage) (json.RawMessage, error) {
-	if l.socket == nil {
-		return nil, errAway
+// patience is how long a call may wait, which for this machine's session is for ever.
+func (w *Window) patience(l *link) <-chan time.Time {
+	switch {
+	case l.host == nil:
+		return nil
+	case w.keysWait:
+		return time.After(remote.QuietAfter)
 	}
-	request, reply := l.calls.Begin(op, params)
+	return time.After(5 * time.Minute)
+}
+
+func (w *Window) exchange(l *link, op string, params json.RawMessage) (json.RawMessage, error) {
+	const mostWaiting = 2000
+	away := func(how string) error {
+		if l.host == nil {
+			return errAway
+		}
+		return wire.Errorf(wire.HostUnavailable, "%s is not %s.", l.label, how)
+	}
+	if l.socket == nil {
+		return nil, away("connected")
+	} else if l.quiet() || l.host != nil && l.waiting >= mostWaiting {
+		return nil, away("answering")
+	}
+	calls, overdue := l.calls, w.patience(l)
+	request, reply := calls.Begin(op, params)
 	if !l.send(request) {
 		return nil, errAway
 	}
+	l.expect()
+	l.waiting++
 	var response wire.Response
-	answered := false
-	w.unlocked(func() { response, answered = <-reply })
+	answered, how := false, "connected"
+	w.unlocked(func() {
+		select {
+		case response, answered = <-reply:
+		case <-overdue:
+			how = "answering"
+		}
+	})
+	if l.calls == calls {
+		l.waiting--
+	}
 	if !answered {
-		return nil, errAway
+		return nil, away(how)
+	} else if response.Error != nil && l.host != nil {
+		response.Error = remote.Refusal(response.Error)
 	}
 	return response.Outcome()
 }

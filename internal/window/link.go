@@ -26,18 +26,24 @@ const (
 
 // link is the window's stream to one session: this machine's, or a host's.
 type link struct {
-	number int    // of the host, which is 0 for this machine
-	label  string // of the host, which is empty for this machine
+	number int         // of the host, which is 0 for this machine
+	label  string      // of the host, which is empty for this machine
+	host   *remoteHost // nil for this machine
 	model
 	stream // zero while there is none
 	// unsent is input typed while this machine's session was away.
 	unsent      [][]byte
 	unsentBytes int
+	inputs      int // counts keys and pastes
 }
 
 type stream struct {
-	socket *sys.Socket
-	calls  *frame.Calls
+	socket  *sys.Socket
+	calls   *frame.Calls
+	waiting int // calls
+	// Only a host's stream has these, as the window may never wait to write to one.
+	outbox *sys.Outbox
+	pulse  *remote.Pulse
 	// shown and area are what the session was last told.
 	shown []frame.Show
 	area  frame.Area
@@ -60,9 +66,9 @@ func (w *Window) connect() (attachment, error) {
 	return a, err
 }
 
-func (w *Window) attach(client *wire.Client, selected wire.ID) (a attachment, err error) {
+func (w *Window) attach(client *wire.Client, selected wire.ID) (attachment, error) {
 	client.SetDeadline(time.Now().Add(attachPatience))
-	a.AttachResult, err = wire.WindowAttach.Call(client, wire.AttachParams{
+	result, err := wire.WindowAttach.Call(client, wire.AttachParams{
 		Capabilities: []string{frame.Capability}, Socket: w.profile.Socket(), Profile: string(w.profile),
 		SSHAuthSock: os.Getenv("SSH_AUTH_SOCK"), TabID: selected,
 	})
@@ -71,12 +77,15 @@ func (w *Window) attach(client *wire.Client, selected wire.ID) (a attachment, er
 		if wire.CodeOf(err) == wire.NotSupported {
 			err = fmt.Errorf(`%w; "roostctl session upgrade" moves it to the version on disk, with every tab`, err)
 		}
-		return a, err
+		return attachment{}, err
 	}
+	return takeStream(client, result)
+}
+
+func takeStream(client *wire.Client, result wire.AttachResult) (attachment, error) {
 	conn, ahead := client.Hijack()
-	a.socket, err = sys.TakeSocket(conn)
-	a.input = io.MultiReader(bytes.NewReader(ahead), a.socket)
-	return a, err
+	socket, err := sys.TakeSocket(conn)
+	return attachment{result, socket, io.MultiReader(bytes.NewReader(ahead), socket)}, err
 }
 
 func (w *Window) attached(a attachment) {
@@ -135,14 +144,23 @@ var errBadMessage = errors.New("the session sent something that this window cann
 func (w *Window) readStream(l *link, a attachment) error {
 	const mostUnpainted = 64
 	messages := frame.NewReader(a.input)
+	if l.host != nil {
+		messages.Limit = remote.MaxMessage
+	}
 	for first, unpainted := true, 0; ; first = false {
 		kind, body, err := messages.Next()
 		if err != nil || kind == frame.KindStopping {
 			return err
 		}
 		w.mu.Lock()
+		if l.socket != a.socket { // the person has hung up on a host
+			w.mu.Unlock()
+			return io.EOF
+		}
 		if err = w.handleMessage(l, kind, body); first && err == nil {
 			w.greet(l)
+		} else if err != nil && l.host != nil {
+			w.forget(l) // nobody may draw what was half applied
 		}
 		if unpainted++; err == nil && (!messages.More() || unpainted == mostUnpainted) {
 			w.paint()
@@ -166,6 +184,9 @@ func (w *Window) greet(l *link) {
 	if w.focused {
 		w.sendFocus()
 	}
+	if l.host != nil { // which, if it is localhost, has just become the window used last
+		w.touch()
+	}
 	w.shareTheme()
 	for _, b := range w.branches {
 		b.asked = branchKey{}
@@ -176,10 +197,15 @@ func (w *Window) greet(l *link) {
 func (w *Window) handleMessage(l *link, kind frame.Kind, body []byte) error {
 	switch kind {
 	case frame.KindFrame:
-		return w.applyFrame(l, body)
+		if err := w.applyFrame(l, body); err != nil || l.host == nil {
+			return err
+		}
+		return w.weighScreens(l, len(body))
 	case frame.KindUpdate:
 		var update frame.Update
 		if err := l.decode(body, &update); err != nil {
+			return err
+		} else if err := l.host.admit(&update); err != nil {
 			return err
 		}
 		return w.applyUpdate(l, update)
@@ -193,16 +219,19 @@ func (w *Window) handleMessage(l *link, kind frame.Kind, body []byte) error {
 		request, err := wire.ParseRequest(body)
 		if err != nil {
 			return err
+		} else if l.host != nil {
+			l.send(frame.JSON(frame.KindResponse, wire.Response{ID: request.ID, Error: errServesNoHost}))
+		} else {
+			w.spawn(func() { w.serve(request) })
 		}
-		w.spawn(func() { w.serve(request) })
 	case frame.KindBanner:
 		var b frame.Banner
 		if err := l.decode(body, &b); err != nil {
 			return err
 		}
-		w.applyBanner(b)
+		w.applyBanner(l, b)
 	case frame.KindNotice:
-		w.warn(noticeSession, string(body))
+		w.relayNotice(l, string(body))
 	}
 	return nil
 }
@@ -218,18 +247,33 @@ func (l *link) decode(data []byte, value any) error {
 func (l *link) send(message []byte) bool {
 	if l.socket == nil {
 		return false
+	} else if l.outbox != nil {
+		l.outbox.Send(message)
+		return true
 	}
 	_, err := l.socket.Write(message)
 	return err == nil
 }
 
-// sendInput keeps what a session that is restarting cannot take.
-func (w *Window) sendInput(l *link, message []byte) {
-	if l.send(message) {
-		l.socket.Typed()
-		return
+// expect notes that an answer is due from a host.
+func (l *link) expect() {
+	if l.pulse != nil {
+		l.pulse.Expect()
 	}
-	if l.unsentBytes += len(message); l.unsentBytes <= maxUnsentBytes {
+}
+
+// quiet reports whether one is overdue.
+func (l *link) quiet() bool { return l.pulse != nil && l.pulse.Quiet() }
+
+// sendInput keeps what a session that is restarting cannot take. A host may be
+// away for hours, after which the keys could mean something else.
+func (w *Window) sendInput(l *link, message []byte) {
+	if l.inputs++; l.send(message) {
+		l.socket.Typed()
+		l.expect()
+	} else if l.host != nil {
+		w.warn(noticeAction, "Not sent: "+l.label+" is not connected.")
+	} else if l.unsentBytes += len(message); l.unsentBytes <= maxUnsentBytes {
 		l.unsent = append(l.unsent, slices.Clone(message))
 	} else {
 		w.warn(noticeSession, "Some input was not sent while the session was away.")

@@ -25,12 +25,13 @@ func (w *Window) openLinkAt(v *view, at vt.Position) bool {
 
 // safeToOpen refuses what a desktop would run rather than show. Any program
 // can print a link, and its text need not be its address.
-func safeToOpen(address string) bool {
+// A host's link may name no file here.
+func safeToOpen(address string, local bool) bool {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return false
 	}
-	if parsed.Scheme != "file" {
+	if parsed.Scheme != "file" || !local {
 		return slices.Contains([]string{"http", "https", "ftp", "mailto"}, parsed.Scheme)
 	}
 	info, err := os.Stat(parsed.Path)
@@ -46,7 +47,7 @@ func (w *Window) openLink(address string) {
 	}
 	cmd := exec.Command(opener, address)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if !desktop || !safeToOpen(address) || cmd.Start() != nil {
+	if !desktop || !safeToOpen(address, w.front == w.local) || cmd.Start() != nil {
 		w.copyTo(wire.ClipboardSystem, address)
 		w.say("Copied, as it cannot be opened from here: %s", address)
 		return

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"roost/internal/frame"
+	"roost/internal/remote"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
@@ -64,6 +65,9 @@ func (w *Window) applyUpdate(l *link, update frame.Update) error {
 	}
 	if l.selected = update.Selected; l.selected != 0 && l.projectOf(l.selected) == nil {
 		return errors.New("the selected tab does not exist")
+	}
+	if update.Chosen && l != w.front && (l.host == nil || l.host.target.Kind == remote.Localhost) {
+		w.turnTo(l)
 	}
 	w.merge()
 	w.withdrawSeenBanners(update)
@@ -137,18 +141,36 @@ func (w *Window) turnTo(l *link) {
 	}
 }
 
+// forget drops all that the window has of a host's workspace.
+func (w *Window) forget(l *link) {
+	_ = w.applyUpdate(l, frame.Update{Layout: &workspace.Layout{}, Board: &wire.Board{}}) // nothing in it can be wrong
+	clear(l.host.weights)
+}
+
 func (w *Window) applyEvent(l *link, event wire.Event) {
-	if effect, ok := wire.TabEffect.Match(event); ok && w.views[effect.TabID] != nil {
-		if effect.Effect == wire.EffectBell {
-			w.host.Bell()
-		} else if effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite {
-			w.copyTo(effect.Target, string(effect.Data))
+	if effect, ok := wire.TabEffect.Match(event); ok {
+		if v := w.views[effect.TabID.On(l.number)]; v != nil && v.link == l {
+			w.applyEffect(l, effect)
 		}
-	} else if durability, ok := wire.DurabilityChanged.Match(event); ok && l == w.local {
-		if durability.Error != nil {
+	} else if durability, ok := wire.DurabilityChanged.Match(event); ok {
+		switch {
+		case durability.Error != nil && l.host != nil:
+			w.relayNotice(l, *durability.Error)
+		case durability.Error != nil:
 			w.warn(noticeDisk, *durability.Error)
-		} else {
+		case l.host == nil:
 			w.retract(noticeDisk)
+		}
+	}
+}
+
+func (w *Window) applyEffect(l *link, effect wire.Effect) {
+	switch {
+	case effect.Effect == wire.EffectBell && l.host.allows(paceBell):
+		w.host.Bell()
+	case effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite && checkTarget(effect.Target) == nil && l.host.allows(paceCopy):
+		if w.copyTo(effect.Target, string(effect.Data)); l.host != nil {
+			w.say("%s copied %s to your clipboard.", l.label, count(len(effect.Data), "byte"))
 		}
 	}
 }
