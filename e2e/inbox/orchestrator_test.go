@@ -96,7 +96,7 @@ func TestTheOrchestratorsLimitsHoldOnBothProtocols(t *testing.T) {
 
 	run(fmt.Sprintf("roostctl respond --tab %s approve", agent), "a person has been asked")
 	card := d.waitAsk("Answer")
-	run(fmt.Sprintf("roostctl respond %s allow", card.ID), "a person must answer this")
+	run(fmt.Sprintf("roostctl respond --ask %s allow", card.ID), "a person must answer this")
 	run(fmt.Sprintf(`roostctl rpc ask.withdraw '{"id":"%s"}'`, card.ID), "only a person's answer")
 	d.report(agent, "needs-input", "Something else?")
 	refused(d, wire.AskAnswer, wire.AskAnswerParams{ID: card.ID, Choice: wire.ChoiceAllow}, wire.Stale)

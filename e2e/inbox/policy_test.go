@@ -39,7 +39,7 @@ func TestCommandsOnAgentsNeedAToken(t *testing.T) {
 	roosttest.Equal(t, "what reached the agent", d.Sent(tab.ID), "")
 
 	session, _ := d.Daemons()
-	if err := syscall.Kill(session.PID, syscall.SIGKILL); err != nil {
+	if err := syscall.Kill(int(session), syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
 	d.Conn, d.boo = d.home.Dial(), d.home.Boo()
@@ -80,7 +80,7 @@ func TestAgentsThatKeepPromptingEachOtherStopAndSaySo(t *testing.T) {
 		while read n; do
 			echo "got $n."
 			roostctl tab send --tab "$other" --bytes "$((n + 1))\n"
-			roostctl respond "$(roostctl --json inbox | jq -r '.asks[0].id')" allow 2>&1 | grep 'not an agent'
+			roostctl respond --ask "$(roostctl --json inbox | jq -r '.asks[0].id')" allow 2>&1 | grep 'not an agent'
 		done`)
 	a, b := d.Open(script), d.Open(script)
 	for tab, other := range map[wire.ID]wire.ID{a: b, b: a} {

@@ -26,6 +26,9 @@ func (tx *tx) changeAgent(tab *workspace.Tab, isReport bool, change func(*agent.
 	}
 	tx.noteMessage(tab, before.Lifecycle, outcome)
 	was, is := describeAgent(&before), describeAgent(&tab.Agent)
+	if isReport || is.Shell != was.Shell || is.Lifecycle != was.Lifecycle {
+		tx.stirTab(tab.ID)
+	}
 	if is.State != was.State {
 		tx.emit(wire.TabStateChanged.Event(wire.StateChange{TabID: tab.ID, State: is.State}))
 	}

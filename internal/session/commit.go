@@ -93,6 +93,7 @@ func (s *Session) commitLocked(change func(*tx) error) error {
 	}
 	if s.ws.Active != active {
 		tx.arranged = true
+		s.stirTab(s.ws.Active)
 		tx.emit(wire.ActiveChanged.Event(s.selection()))
 		if tab := s.ws.Tabs[s.ws.Active]; tab != nil {
 			tab.LastActive = tx.now

@@ -31,9 +31,11 @@ type deed struct {
 	submits bool
 	// verb and payload are what a card shows. object stands in for the tabs' names.
 	verb, object, payload string
+	// failure is why it cannot be done, so that nobody is asked to allow it.
+	failure error
 }
 
-// deeds has, for each op that the policy guards, a func(*Session, P) deed. That needs the session's lock.
+// deeds has, for each op that the policy guards, a func(*Session, P) deed.
 var deeds = map[string]any{}
 
 func guard[P, R any](op wire.Op[P, R], describe func(*Session, P) deed) { deeds[op.Name] = describe }
@@ -59,6 +61,8 @@ func init() {
 		return typed(p.Tab, strings.Join(p.Paths, "\n"), false)
 	})
 	guard(wire.AgentHandOver, func(s *Session, p wire.HandOverParams) deed {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		if to, err := s.recipient(p); err == nil {
 			return typed(to.ID, cmp.Or(p.Selection, fmt.Sprint("the last output of tab ", p.FromTabID)), false)
 		}
@@ -76,18 +80,24 @@ func init() {
 
 	guard(wire.TabClose, func(_ *Session, p wire.TabParams) deed { return closed(p.TabID) })
 	guard(wire.PaneClose, func(s *Session, p wire.TabParams) deed {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		if project := s.ws.ProjectOf(p.TabID); project != nil {
 			return closed(slices.Clone(project.PaneOf(p.TabID).Tabs)...)
 		}
 		return deed{}
 	})
 	guard(wire.ProjectDelete, func(s *Session, p wire.ProjectParams) deed {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		if project := s.ws.Project(p.ProjectID); project != nil {
 			return closed(project.TabIDs()...)
 		}
 		return deed{}
 	})
 	guard(wire.SessionStop, func(s *Session, _ wire.Empty) deed {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		return deed{kind: closing, tabs: slices.Sorted(maps.Keys(s.ws.Tabs)), verb: "Stop", object: "the session, with every agent"}
 	})
 
@@ -97,11 +107,6 @@ func init() {
 }
 
 func (s *Session) endingOf(ref wire.TaskRef, verb, summary string) deed {
-	d := deed{kind: ending, verb: verb, object: "task " + cmp.Or(ref.Name, ref.TaskID.String()), payload: summary}
-	for _, p := range s.ws.Projects {
-		if p.PaneOf(ref.TabID) != nil || p.Task != 0 && (p.Task == ref.TaskID || p.Name == ref.Name) {
-			d.tabs, d.object = p.TabIDs(), "task "+p.Name
-		}
-	}
+	d := deed{kind: ending, verb: verb, payload: summary}
 	return d
 }

@@ -70,9 +70,8 @@ func hasAgent(tab *workspace.Tab) bool {
 // admit is the one policy on typing into agents, answering them, closing them,
 // and ending tasks. It catches mistakes, not attackers. If it holds a request
 // for a person, it returns [wire.Pending] and calls perform once they allow it.
-func (s *Session) admit(c *call, op string, describe func() deed, perform func(*call) error) error {
+func (s *Session) admit(c *call, op string, d deed, perform func(*call) error) error {
 	s.mu.Lock()
-	d := describe()
 	if c.window != nil { // a person
 		for _, id := range d.tabs {
 			if live := s.live[id]; live != nil {
@@ -96,8 +95,8 @@ func (s *Session) admit(c *call, op string, describe func() deed, perform func(*
 		return nil
 	} else if c.cmd != "" && !who.hasToken {
 		return wire.Errorf(wire.Forbidden, "%s on this target needs the BOO_TOKEN of a Boo terminal", c.cmd)
-	} else if who.tab == 0 {
-		return nil
+	} else if who.tab == 0 || d.failure != nil {
+		return d.failure
 	}
 	var held error
 	err := s.commit(func(tx *tx) error {

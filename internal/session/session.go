@@ -46,6 +46,7 @@ type Session struct {
 	// an upgrade can wait for those in flight. It comes before every other lock.
 	gate        sync.RWMutex
 	clients     clients
+	tasks       taskDesk
 	boo         *boo.Server
 	transcripts transcripts
 	saver       saver

@@ -120,6 +120,7 @@ func (s *Session) serveWindowSocket(path string, profile config.Profile) error {
 // serveSockets needs the session's lock.
 func (s *Session) serveSockets() {
 	s.boo.Observe(nil, s.ws, nil)
+	go s.resumeTasks()
 	for _, socket := range s.sockets() {
 		go s.accept(socket)
 	}

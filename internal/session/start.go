@@ -122,6 +122,7 @@ func (s *Session) start(detached bool) error {
 	}
 	s.listenForBoo()
 	s.prepareTabs()
+	uploads.Empty()
 	_ = os.Remove(s.sshAgentLink())
 	s.pointSSHAgent(os.Getenv("SSH_AUTH_SOCK"))
 	_ = os.Chdir("/") // or the directory could never be unmounted
@@ -189,6 +190,7 @@ func (s *Session) logToFile() {
 
 // prepareTabs works out what all tabs have in common.
 func (s *Session) prepareTabs() {
+	s.loadTasks()
 	binary := s.keeper.Greeting.Binary
 	s.binary, _ = os.Stat(sys.Self())
 	s.launcher = shell.Launcher{Environ: os.Environ(), Socket: s.paths.Socket}

@@ -61,6 +61,7 @@ func (s *Session) stop(cause stopCause) {
 		s.saveAll(tabs)
 		s.keeper.Stopping()
 		s.reaped = s.endPrograms(tabs)
+		uploads.Empty()
 		s.keeper.Close()
 		s.mu.Lock()
 		for _, socket := range s.sockets() {

@@ -17,6 +17,7 @@ type window struct {
 	socket      *socket // that it attached through
 	socketPath  string  // of its window socket
 	sshAuthSock string
+	key         string
 	selected    wire.ID
 	area        frame.Area
 	guest       bool
@@ -39,7 +40,8 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 				result.Notice = "roostctl will need --target session: " + err.Error()
 			}
 		}
-		w := &window{socket: c.socket, socketPath: p.Socket, sshAuthSock: p.SSHAuthSock, selected: s.ws.Active, guest: p.Guest}
+		s.dropEarlier(p.Key)
+		w := &window{key: p.Key, socket: c.socket, socketPath: p.Socket, sshAuthSock: p.SSHAuthSock, selected: s.ws.Active, guest: p.Guest}
 		if w.out, err = stream(c, result, func(_ *outbox, input io.Reader) { s.serveWindow(w, input) }); err != nil {
 			return err
 		}
@@ -162,5 +164,16 @@ func (s *Session) windowsLeft() {
 	}
 	if inProcess && len(s.windows) == 0 {
 		go s.stop(bySystem)
+	}
+}
+
+// dropEarlier ends the stream that a window had before its link was lost, of
+// which no word may reach this machine for hours. Until then the session would
+// think that somebody was looking, and hold back that tab's notifications.
+func (s *Session) dropEarlier(key string) {
+	for _, w := range s.windows {
+		if key != "" && w.key == key {
+			go w.out.Socket.Close()
+		}
 	}
 }

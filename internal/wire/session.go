@@ -76,6 +76,8 @@ type AttachParams struct {
 	// Guest is for a viewer, such as a browser, that shows tabs and types in them
 	// but is never the window used last, and gets no request or banner.
 	Guest bool `json:"guest,omitempty"`
+	// Key is the same for each attach of a window on another machine, and ends its earlier stream.
+	Key string `json:"key,omitempty"`
 	// TabID is the tab that a window which has reconnected was showing.
 	TabID ID `json:"tab_id,omitempty"`
 }
