@@ -68,6 +68,7 @@ func (a *app) root() *cobra.Command {
 		"events":    a.events,
 		"rpc":       a.rpc,
 		"session":   a.session,
+		"host":      a.host,
 
 		"pane":      a.pane,
 		"inbox":     a.inbox,
