@@ -52,8 +52,13 @@ func (s *Session) checkBudget(agentName, model string, b wire.Budget) error {
 	return nil
 }
 
-func (s *Session) setBudget(_ *call, p wire.BudgetParams) (wire.Empty, error) {
+func (s *Session) setBudget(c *call, p wire.BudgetParams) (wire.Empty, error) {
 	_, record := s.agentOf(p.TabID)
+	if record.Budget.Limited() && c != nil {
+		if who := s.actorOf(c); who.orchestrator || who.agent && who.tab == p.TabID {
+			return wire.Empty{}, wire.Errorf(wire.Forbidden, "only a person can change this budget")
+		}
+	}
 	if err := s.checkBudget(record.Process.Source, "", p.Budget); err != nil {
 		return wire.Empty{}, err
 	}
@@ -106,7 +111,7 @@ func (tx *tx) followBudget(tab *workspace.Tab, before agent.Budget) {
 	if b.Over() && !before.Over() {
 		tx.emit(wire.BudgetCrossed.Event(wire.BudgetCrossing{TabID: tab.ID, Message: b.Crossed.Message}))
 	}
-	if before.Over() && !before.Overrunning() && b.Overrunning() && tx.live[tab.ID].justTyped() {
+	if before.Over() && !before.Overrunning() && b.Overrunning() && time.Since(tx.live[tab.ID].LastKey()) < deliberateWithin {
 		tx.join(tab, agent.Renewal{})
 	} else if reason := unreadable(&tab.Agent); reason != "" && b.Limited() && !b.Over() {
 		tx.join(tab, agent.Overspent{Message: "The budget cannot be kept: " + reason})
@@ -129,12 +134,13 @@ func (s *Session) resumeBudget(tab *workspace.Tab) {
 
 // interrupt presses keys until the tab's agent has stopped.
 func (s *Session) interrupt(id wire.ID) {
-	for pause := interruptPause; s.pressInterrupt(id); pause = min(pause+pause/2, maxInterruptPause) {
+	for pause, again := interruptPause, false; s.pressInterrupt(id, again); again = true {
 		time.Sleep(pause)
+		pause = min(pause+pause/2, maxInterruptPause)
 	}
 }
 
-func (s *Session) pressInterrupt(id wire.ID) bool {
+func (s *Session) pressInterrupt(id wire.ID, again bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	tab, live := s.ws.Tabs[id], s.live[id]
@@ -142,9 +148,20 @@ func (s *Session) pressInterrupt(id wire.ID) bool {
 		delete(s.budgets.interrupting, id)
 		return false
 	}
-	var keys []byte
-	_ = live.Read(func(screen *vt.Terminal) { keys = screen.AppendKey(nil, vt.Key{Code: vt.KeyEscape}) })
-	return live.WriteUnasked(keys) == nil
+	keys := []vt.Key{{Code: vt.KeyEscape}}
+	if again && tab.Agent.Process.Source == agent.SourceClaude {
+		// Esc leaves subagents in the background. This chord, said twice, stops them.
+		x, k := vt.Key{Code: 'x', Mods: vt.Ctrl}, vt.Key{Code: 'k', Mods: vt.Ctrl}
+		keys = []vt.Key{x, k, x, k, keys[0]}
+	}
+	var typed []byte
+	_ = live.Read(func(screen *vt.Terminal) { // if it is closing, the next turn ends
+		for _, key := range keys {
+			typed = screen.AppendKey(typed, key)
+		}
+	})
+	_ = live.WriteUnasked(typed)
+	return true
 }
 
 // keepBudgets reads the transcripts of the tabs that have one, whenever those change.
