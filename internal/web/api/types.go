@@ -59,8 +59,8 @@ type Trace struct {
 	Nodes []runs.Node `json:"nodes"`
 }
 
-// Spending has a row for each day and workflow with runs.
-type Spending struct {
+// SpendingReport has a row for each day and workflow with runs.
+type SpendingReport struct {
 	Today string          `json:"today" doc:"The server's date."`
 	Rows  []runs.Spending `json:"rows"`
 }
