@@ -59,7 +59,7 @@ func (r *rig) deny(item wire.InboxItem) {
 
 // approvesOnce moves the dialog's own cursor to "always" first.
 func (r *rig) approvesOnce() wire.InboxItem {
-	command := "touch approved " + strings.TrimSpace(strings.Repeat("a-long-name ", 12))
+	command := "touch approved " + strings.TrimSpace(strings.Repeat("a_long_name ", 12))
 	item := r.ask("first-job", agents.Reply{Command: command}, command)
 	roosttest.Equal(r.T, "kind, cut and attention", []any{item.Dialog.Kind, item.Dialog.Cut, item.Attention}, []any{wire.DialogPermission, false, true})
 	if text := strings.Join(item.Dialog.Text, "\n"); strings.Contains(text, "first-job") || len(item.Dialog.Options) < 3 {

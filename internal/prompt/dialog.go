@@ -69,6 +69,8 @@ func (d Dialog) KeyFor(option int) (key vt.Key, last bool) {
 
 var numberedOption = regexp.MustCompile(`^(\s*(?:[❯›>]\s)?\s*)([1-9])\. +(\S.*)`)
 
+var chosenOption = regexp.MustCompile(`^\s*[❯›>]\s+[1-9]\. `)
+
 // numberedOptions reads the last list that counts from 1, and returns its first row.
 // A row that is indented past a number goes on with that option.
 func numberedOptions(lines []string) (options []string, top int) {
@@ -117,8 +119,7 @@ var claudeCut = regexp.MustCompile(`(?m)^\s*[↑↓] \d+ more lines?`)
 // claudeDialog runs from a rule to the foot of the screen.
 func claudeDialog(_ screen, lines []string) (d Dialog) {
 	options, end := numberedOptions(lines)
-	foot := strings.Join(lines[end:], "\n")
-	if !strings.Contains(foot, "❯") || !strings.Contains(strings.ToLower(foot), "esc to") && !claudeCut.MatchString(foot) && strings.Contains(foot, "─\n❯") {
+	if !slices.ContainsFunc(lines[end:], chosenOption.MatchString) {
 		return d // a list in a reply, above the input box
 	}
 	top := end
@@ -142,7 +143,7 @@ var codexCut = regexp.MustCompile(`\[… \d+ lines?\]`)
 // codexDialog is a band of another background.
 func codexDialog(s screen, lines []string) (d Dialog) {
 	options, end := numberedOptions(lines)
-	if s.CursorVisible || !strings.Contains(strings.Join(lines[end:], "\n"), "›") {
+	if s.CursorVisible || !slices.ContainsFunc(lines[end:], chosenOption.MatchString) {
 		return d
 	}
 	top := end

@@ -19,7 +19,7 @@ func (t *Terminal) mark(body string) {
 		row.Flags, row.stamp = row.Flags|OutputStart, 0
 		t.modes &^= redrawModes
 	case strings.HasPrefix(body, "D"):
-		t.outputEnd = t.cur.x
+		t.outputEnd = row.TextLen()
 		t.modes &^= redrawModes
 	}
 }
