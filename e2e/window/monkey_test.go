@@ -44,8 +44,8 @@ func (m *monkey) anywhere() image.Point {
 }
 
 func (m *monkey) actAsPerson() {
-	const afterLeader = `puoiTetwr[]{}nWR()<>bA|-|-xzs=hjklHJKL/ycvf,.123`
-	const plain = "hjklwbegG0$vVynNoq/?[] ae\r\r\r\t\x7f\x15\x17\x04\x02"
+	const afterLeader = `puoiiISNDMXUPgCTetwr[]{}nWR()<>bA|-|-xzs=hjklHJKL/ycvf,.123`
+	const plain = "hjklwbegG0$vVynNoqrt12/?[] ae\r\r\r\t\x7f\x15\x17\x04\x02"
 	switch m.IntN(10) {
 	case 0, 1, 2:
 		m.Type(pick(m, "", escape) + leader + string(pick(m, []rune(afterLeader)...)))
@@ -72,7 +72,7 @@ func (m *monkey) actAsScript() {
 	selected := m.session.Active()
 	tab := pick(m, append(m.tabOrder(), selected)...)
 	somewhere := func() wire.Cell { return wire.Cell{Col: m.IntN(m.cols), Row: m.IntN(m.rows)} }
-	switch m.IntN(12) {
+	switch m.IntN(13) {
 	case 0, 1:
 		try(m, wire.TabFeedPTYBytes, wire.TabDataParams{TabID: selected, Data: []byte(pick(m,
 			numbered("a line 漢字 https://a.test/%d\r\n", 60), "\x1b]133;A\a$ ", strings.Repeat("wrap👍🏽", 60), "\x1b[3J", "\x1bc",
@@ -102,6 +102,9 @@ func (m *monkey) actAsScript() {
 		try(m, wire.PaneSwap, wire.PaneSwapParams{TabID: selected, WithID: tab})
 	case 11:
 		m.present(wire.PalettePresentParams{Items: []wire.PaletteItem{{ID: "a", Title: "A"}}})
+	case 12:
+		try(m, wire.AskPost, wire.AskPostParams{Source: "bot", Title: "Go on?", Body: numbered("a line 漢字 %d\n", m.IntN(40)), Choices: []string{"yes", "no"}, TabID: tab})
+		try(m, wire.StatusBarSet, wire.SegmentParams{Segment: wire.Segment{ID: tab.String(), Text: "CI 漢字", Position: pick(m, wire.Left, wire.Right)}})
 	}
 }
 

@@ -81,3 +81,7 @@ func (d *desk) choose(at image.Point, item string) {
 	d.click(d.find(item))
 	d.waitGone(item + "  ")
 }
+
+func shows(t *vt.Terminal, text string) bool {
+	return strings.Contains(strings.Join(vttest.Screen(t), "\n"), text)
+}

@@ -169,6 +169,15 @@ func (w *Window) actionRow(id string) paletteRow {
 	return row
 }
 
+// footRows are actions that end a list whose rows have marks.
+func (w *Window) footRows(ids ...string) (rows []paletteRow) {
+	for i, id := range ids {
+		rows = append(rows, w.actionRow(id))
+		rows[i].mark = mark{glyph: "›", color: w.theme.Accent}
+	}
+	return rows
+}
+
 func (w *Window) setFontSize(size float64) {
 	w.font.Size = max(config.MinFontSize, min(size, config.MaxFontSize))
 	w.say("Screenshots use a font of %g pixels.", w.font.Size)

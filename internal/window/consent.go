@@ -109,7 +109,7 @@ func (c *consent) draw(w *Window) {
 	focused, size := w.overlay == c, image.Pt(dialogWidth, otherRows)
 	for _, a := range c.agents {
 		for _, file := range a.Files {
-			size = image.Pt(max(size.X, nameCols+vt.TextWidth(w.abbreviate(file))+4), size.Y+1)
+			size = image.Pt(max(size.X, nameCols+vt.TextWidth(w.paths.Abbreviate(file))+4), size.Y+1)
 		}
 	}
 	// The lower right corner leaves the prompt in view.
@@ -136,7 +136,7 @@ func (c *consent) draw(w *Window) {
 		}
 		w.print(x, y, end, tick+a.Title, vt.NewStyle(0, bg, 0))
 		for _, file := range a.Files {
-			w.print(x+nameCols, y, end, w.abbreviate(file), vt.NewStyle(w.theme.Muted, bg, 0))
+			w.print(x+nameCols, y, end, w.paths.Abbreviate(file), vt.NewStyle(w.theme.Muted, bg, 0))
 			y, bg = y+1, w.theme.Panel
 		}
 	}

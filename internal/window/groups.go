@@ -66,7 +66,7 @@ func (w *Window) openGroups() {
 			}
 			rows = append(rows, row)
 		}
-		return append(rows, w.actionRow("new_group"), w.actionRow("move_project_to_new_group"), w.actionRow("merge_groups"))
+		return append(rows, w.footRows("new_group", "move_project_to_new_group", "merge_groups")...)
 	}}
 	w.openPalette(f)
 	// Enter goes to the next group, so that two are a key apart.

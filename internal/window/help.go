@@ -68,8 +68,9 @@ func stack(sections [][]helpEntry, columns, gap int) (places []image.Point, heig
 
 // drawLeaderHelp lists what can follow the leader, above the status bar.
 func (w *Window) drawLeaderHelp() {
-	const columnWidth, keyWidth = 25, 5
-	sections, columns, room := w.helpSections(), max(1, min((w.cols-4)/columnWidth, 5)), w.rows-3
+	const narrowest, widest, keyWidth = 25, 28, 5
+	sections, columns, room := w.helpSections(), max(1, min((w.cols-4)/narrowest, 5)), w.rows-3
+	columnWidth := max(narrowest, min((w.cols-4)/columns, widest))
 	places, height := stack(sections, columns, 1)
 	if height > room {
 		places, height = stack(sections, columns, 0)
@@ -86,7 +87,7 @@ func (w *Window) drawLeaderHelp() {
 		if y >= inside.Max.Y {
 			continue
 		}
-		w.heading(strip(x, y, end), entries[0].first.topic)
+		w.heading(strip(x, y, end-1), entries[0].first.topic)
 		for _, e := range entries[:min(len(entries), inside.Max.Y-y-1)] {
 			if y++; len(e.keys) == 1 {
 				w.onClick(strip(x, y, end), func() { w.perform(e.first) })

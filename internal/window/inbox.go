@@ -21,6 +21,8 @@ const (
 type inbox struct {
 	rows            []*inboxRow
 	selected, first int
+	// room is the height of the list, which stays, so that no button moves under the pointer.
+	room int
 	// wanted picks the row to start on.
 	wanted func(*inboxRow) bool
 	// sorting holds until every host has answered, or has had inboxPace to.
@@ -67,6 +69,7 @@ func (b *inbox) poll(w *Window) {
 func (b *inbox) sortOnce(w *Window, awaited ...*link) {
 	if b.sorting && !slices.ContainsFunc(awaited, func(l *link) bool { return b.polls[l] == nil || !b.polls[l].answered }) {
 		slices.SortStableFunc(b.rows, func(x, y *inboxRow) int { return y.urgency() - x.urgency() })
+		b.room = max(4, len(b.rows)+1)
 		b.selected, b.sorting, w.stale = max(0, slices.IndexFunc(b.rows, b.wanted)), false, true
 	}
 }

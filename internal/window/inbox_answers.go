@@ -129,9 +129,9 @@ func sendAnswer[P any](w *Window, b *inbox, r *inboxRow, outcome string, op wire
 // write starts on a reply to an agent, or a note for an ask. What was typed before is still there.
 func (b *inbox) write(r *inboxRow) {
 	switch {
-	case r.gone || r.busy:
-	case r.item.Dialog != nil:
-		b.problem = "Answer its dialog first, and then reply."
+	case r.gone || r.busy || r.ask != nil && r.ask.Kind == wire.AskApproval:
+	case r.ask == nil && r.waits():
+		b.problem = "Answer its question first, and then reply."
 	default:
 		b.writing, r.repliesTo, r.text.long = r, r.item.UpdatedAt, true
 	}

@@ -12,8 +12,6 @@ import (
 	"roost/internal/wire"
 )
 
-const inboxWidth = 132
-
 var inboxLifecycles = map[wire.InboxState]agent.Lifecycle{
 	wire.InboxWorking: agent.Working, wire.InboxNeedsInput: agent.Waiting, wire.InboxDone: agent.Finished, wire.InboxError: agent.Failed,
 }
@@ -41,7 +39,6 @@ func (w *Window) describeRow(r *inboxRow) (who, where string, when float64) {
 }
 
 func (b *inbox) draw(w *Window) {
-	w.dismissOutside()
 	title, needing := "Inbox", 0
 	for _, r := range b.rows {
 		if r.needsYou() && !b.sorting {
@@ -49,8 +46,10 @@ func (b *inbox) draw(w *Window) {
 			title = fmt.Sprintf("Inbox · %d for you", needing)
 		}
 	}
-	width := min(w.cols, inboxWidth)
-	inside := w.box(image.Rect((w.cols-width)/2, 0, (w.cols+width)/2, w.rows-1), title)
+	w.dismissOutside()
+	inside := w.box(image.Rect(0, 0, w.cols, w.rows-1), title)
+	w.printRight(inside.Max.X, 0, " × ", w.mutedOnPanel())
+	w.onClick(strip(inside.Max.X-3, 0, inside.Max.X), func() { w.setOverlay(nil) })
 	x, y, end := inside.Min.X, inside.Min.Y, inside.Max.X
 	r := b.current()
 	if r == nil {
@@ -59,7 +58,7 @@ func (b *inbox) draw(w *Window) {
 		}
 		return
 	}
-	listEnd, footer := y+max(1, min(len(b.rows), inside.Dy()/3)), inside.Max.Y-2
+	listEnd, footer := y+max(1, min(b.room, inside.Dy()/3)), inside.Max.Y-2
 	b.drawList(w, image.Rect(x, y, end, listEnd))
 	if footer-listEnd < 2 {
 		return
@@ -108,7 +107,7 @@ func (b *inbox) drawList(w *Window, area image.Rectangle) {
 
 // summary is a row's question in a line, or else its state.
 func (r *inboxRow) summary(state string) string {
-	question := gist(r.question())
+	question := r.gist()
 	switch {
 	case r.waits() && r.outcome == "":
 		return cmp.Or(question, state)
@@ -118,6 +117,21 @@ func (r *inboxRow) summary(state string) string {
 		state += " · you " + r.outcome
 	}
 	return strings.TrimSuffix(state+" · "+cmp.Or(question, orEmpty(r.item.Tool)), " · ")
+}
+
+// gist puts the end of a request for permission first, since that is where the command is.
+func (r *inboxRow) gist() string {
+	if r.ask != nil {
+		return gist(r.ask.Title)
+	}
+	parts := strings.Split(r.question(), "\n\n")
+	if r.item.Dialog != nil && r.item.Dialog.Kind == wire.DialogPermission {
+		if last := len(parts) - 1; last > 0 && strings.HasSuffix(parts[last], "?") {
+			parts = parts[:last]
+		}
+		slices.Reverse(parts)
+	}
+	return gist(strings.Join(parts, " · "))
 }
 
 // layOut wraps the question, and its options after it.
@@ -196,10 +210,10 @@ func (b *inbox) drawStatus(w *Window, r *inboxRow, line image.Rectangle) {
 		text = "Sending…"
 	case r.settling != nil:
 		text = "A new question."
-	case below > 0:
-		text = "↓ " + count(below, "more line") + ". Space scrolls."
 	case r.cut():
 		text = "The agent shows only a part of this, so it can be allowed only in its tab."
+	case below > 0:
+		text = "↓ " + count(below, "more line") + ". Space scrolls."
 	case len(r.text.text) > 0:
 		text = label + ", not sent yet: " + gist(r.text.String())
 	}
@@ -227,8 +241,8 @@ func (b *inbox) drawButtons(w *Window, r *inboxRow, line image.Rectangle) {
 	open := r.waits() && r.settling == nil && !r.busy
 	offer(open && r.approvable() && !r.cut(), "y", "Approve", func() { b.approve(w, r) })
 	offer(open && r.deniable(), "n", "Deny", func() { b.deny(w, r) })
-	offer(r.ask != nil && open, "r", "Note", func() { b.write(r) })
-	offer(r.ask == nil && !r.gone && r.item.Dialog == nil, "r", "Reply", func() { b.write(r) })
+	offer(r.ask != nil && r.ask.Kind != wire.AskApproval && open, "r", "Note", func() { b.write(r) })
+	offer(r.ask == nil && !r.gone && !r.waits(), "r", "Reply", func() { b.write(r) })
 	offer(w.tabs[r.tab()] != nil, "Enter", "Go to tab", func() { b.jump(w, r) })
 	for _, hint := range []string{"Tab next for you  t timeline  / find  Esc close", "Tab next  Esc close"} {
 		if x+len(hint) < end {

@@ -64,10 +64,10 @@ func (w *Window) newLocalProject() {
 		}
 		return filepath.Clean(text)
 	}
-	p := w.prompt("New project", w.abbreviate(start), "Its directory. Tab completes.", func(text string) error {
+	p := w.prompt("New project", w.paths.Abbreviate(start), "Its directory. Tab completes.", func(text string) error {
 		dir := resolve(text)
 		if _, err := os.Stat(dir + "/."); err != nil {
-			return fmt.Errorf("there is no directory %s", w.abbreviate(dir))
+			return fmt.Errorf("there is no directory %s", w.paths.Abbreviate(dir))
 		}
 		w.createProject(w.local, workspace.TitleFor(dir), dir)
 		return nil

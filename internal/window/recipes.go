@@ -21,7 +21,7 @@ func (w *Window) openRecipes() {
 			}
 			rows = append(rows, row)
 		}
-		return append(orElse(rows, "recipe:none", "There are no recipes yet"), w.actionRow("save_recipe")), err
+		return append(orElse(rows, "recipe:none", "There are no recipes yet"), w.footRows("save_recipe")...), err
 	})
 }
 

@@ -1,8 +1,8 @@
 package window
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"roost/internal/agent"
 	"roost/internal/vt"
@@ -72,6 +72,11 @@ func (w *Window) drawCounts(y, right int) int {
 			})
 		}
 	}
+	if tab := w.tabs[w.local.drawer]; tab != nil && !w.drawer.open {
+		end, m := right, cmp.Or(w.markOf(tab), w.readyMark())
+		right = w.printRight(right, y, "  "+m.glyph+" orchestrator", vt.NewStyle(m.color, w.theme.Panel, 0))
+		w.onClick(strip(right, y, end), w.enterDrawer)
+	}
 	return right
 }
 
@@ -80,13 +85,7 @@ func (w *Window) pathOn(id wire.ID, path string) string {
 	if label := w.hostLabel(id); label != "" {
 		return label + ":" + path
 	}
-	return w.abbreviate(path)
+	return w.paths.Abbreviate(path)
 }
 
-// abbreviate writes the home directory as a tilde.
-func (w *Window) abbreviate(path string) string {
-	if rest, ok := strings.CutPrefix(path, w.paths.Home); ok && (rest == "" || rest[0] == '/') {
-		return "~" + rest
-	}
-	return path
-}
+func (w *Window) abbreviate(path string) string { return w.paths.Abbreviate(path) }

@@ -106,7 +106,7 @@ func (w *Window) arrange() {
 // tellShown tells a session of the window's room, and of its own tabs among those on show.
 func (w *Window) tellShown(l *link, all []frame.Show) {
 	room := w.mainArea()
-	area := frame.Area{Cols: room.Dx(), Rows: room.Dy(), SidebarHidden: w.sidebarWidth() == 0}
+	area := frame.Area{Cols: room.Dx(), Rows: room.Dy(), SidebarHidden: w.sidebar.hiddenWide}
 	if area != l.area && l.send(frame.JSON(frame.KindArea, area)) {
 		l.area = area
 	}

@@ -118,6 +118,7 @@ func Run(profile config.Profile) (string, error) {
 	w.mu.Lock()
 	w.cols, w.rows = w.host.Size()
 	w.loadSettings()
+	w.sidebar.hiddenWide = first.SidebarHidden
 	w.attached(first)
 	w.mu.Unlock()
 	w.spawn(func() { w.follow(first) })
