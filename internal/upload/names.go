@@ -37,7 +37,7 @@ func nameFor(path string) string {
 // one of the forms that terminals give a dropped file: escaped, quoted, or as a URL.
 func Dropped(paste string) []string {
 	const longest = 256 << 10
-	if paste = strings.TrimSpace(paste); len(paste) > longest {
+	if len(paste) > longest {
 		return nil
 	}
 	paths := splitWords(paste)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strconv"
 	"sync"
 	"time"
 
@@ -109,7 +110,7 @@ func (d *dialer) converse(target remote.Target, options remote.Options) *remote.
 		return remote.AsFailure(err)
 	}
 	defer conn.Close()
-	params := wire.AttachParams{Capabilities: []string{frame.Capability}}
+	params := wire.AttachParams{Capabilities: []string{frame.Capability}, Key: windowKey() + strconv.Itoa(d.l.number)}
 	d.update(func() { params.TabID = d.l.selected.Bare() })
 	result, err := remote.Call(conn, wire.WindowAttach, params)
 	var a attachment
