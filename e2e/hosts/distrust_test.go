@@ -105,8 +105,8 @@ func TestAHostTakesNeitherTheClipboardNorTheKeys(t *testing.T) {
 	s.ui.WaitText(s.tab, "\ntyped-secret")
 	roosttest.Equal(t, "whether the keys went", s.hasHeard("\x00\x00e"), false)
 
-	s.home.Write(configFile, "clipboard-write = deny\nno-such-key = 1\n")
-	s.WaitText("no-such-key")
+	s.home.Write(configFile, "clipboard-write = deny\ntheme = unheard-of\n")
+	s.WaitText("unheard-of")
 	s.show("hello", "hello")
 	s.send(effects(1, copying), effects(5000, wire.Effect{TabID: standInTab, Effect: wire.EffectBell}))
 	s.sync()
@@ -262,6 +262,7 @@ func TestNothingThatAHostSaysCrashesTheWindow(t *testing.T) {
 	if taken < 60 {
 		t.Fatalf("only %d updates were taken, so little was tried", taken)
 	}
-	s.Type(escape + escape)
+	s.tab = s.ui.Open() // some of those keys went to the first
+	s.ui.WaitText(s.tab, "here$")
 	s.worksLocally("alive")
 }

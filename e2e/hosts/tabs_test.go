@@ -112,7 +112,7 @@ func TestAnAgentOnAHostIsAnsweredFromTheLocalInbox(t *testing.T) {
 	}
 	s.WaitText("y Approve")
 	s.Type("y")
-	s.there.WaitText(tab.Bare(), "All done there")
+	s.until("the end of the turn", func() bool { return strings.Contains(s.there.Screen(tab.Bare()), "All done there") })
 	if !exists(file) {
 		t.Fatal("the command did not run")
 	}

@@ -52,7 +52,7 @@ func (w *Window) reportHooks(outcome wire.HookOutcome, err error) {
 	case len(outcome.Errors) > 0:
 		w.warn(noticeHooks, "No hooks for "+outcome.Errors[0].Agent+": "+outcome.Errors[0].Error)
 	case skipped >= 0:
-		w.warn(noticeHooks, "Left "+outcome.Skipped[skipped].Agent+" alone: "+w.abbreviate(outcome.Skipped[skipped].Reason))
+		w.warn(noticeHooks, "Left "+outcome.Skipped[skipped].Agent+" alone: "+w.paths.Abbreviate(outcome.Skipped[skipped].Reason))
 	case len(outcome.Wired) > 0:
 		w.say("Added hooks to %s. An agent that is running needs a restart.", strings.Join(outcome.Wired, ", "))
 	case len(outcome.Removed) > 0:
