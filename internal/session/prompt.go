@@ -96,6 +96,10 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 			return
 		}
 		record := &stored.Agent
+		if p.AgentOnly && !agentListens(record, foreground, members) {
+			err = wire.Errorf(wire.NotFound, "no agent is running in tab %s", p.TabID)
+			return
+		}
 		if result.Agent = promptableAgent(record, foreground); result.Agent != "" && strings.TrimSpace(vt.Printable(p.Text)) == "" {
 			err = wire.Errorf(wire.InvalidParam, "the prompt is empty")
 			return

@@ -144,6 +144,3 @@ type Rect struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
 }
-
-// Pane is [PanePlace].
-type Pane = PanePlace

@@ -20,6 +20,8 @@ type TabPromptParams struct {
 	Text  string `json:"text"`
 	// WaitMS is how long to wait for the agent to be able to take input.
 	WaitMS *uint32 `json:"wait_ms,omitempty"`
+	// AgentOnly refuses the prompt, with [NotFound], unless an agent would get it.
+	AgentOnly bool `json:"agent_only,omitempty"`
 }
 
 type TabPromptResult struct {
