@@ -3,12 +3,14 @@ package price
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 )
 
-const fileVersion = "1"
+const (
+	fileVersion = "1"
+	maxRate     = 1e6
+)
 
 func (t *Table) parse(file string, lines []string) error {
 	for i, line := range lines {
@@ -68,7 +70,7 @@ func parseRates(fields []string) (r Rates, err error) {
 	}
 	for i, field := range fields {
 		rate, err := strconv.ParseFloat(strings.Trim(field, "$,"), 64)
-		if err != nil || !(rate >= 0) || math.IsInf(rate, 0) {
+		if err != nil || !(rate >= 0 && rate <= maxRate) {
 			return r, fmt.Errorf("%.40q is not a price in dollars, such as 0.25", field)
 		}
 		*rates[i] = rate

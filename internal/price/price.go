@@ -87,8 +87,7 @@ func (t *Table) Resolve(model string) string {
 
 // Lookup finds a model by an alias or an id. It never guesses from a family's name.
 func (t *Table) Lookup(model string) (Model, bool) {
-	model, _, _ = strings.Cut(model, "[") // "[1m]" only widens the context
-	id := strings.ToLower(t.Resolve(model))
+	id := t.Resolve(strings.TrimSuffix(strings.ToLower(model), "[1m]")) // which only widens the context
 	if m, ok := t.models[id]; ok {
 		return m, true
 	}

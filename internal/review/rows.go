@@ -28,7 +28,7 @@ func (m *model) itemRows(i int) []tui.Line {
 	case hunkItem:
 		return []tui.Line{{tui.Gap(1), tui.Faint.Text(strings.TrimSuffix(it.hunk.Header, "\r"))}}
 	case lineItem:
-		return m.lineRows(it)
+		return m.lineRows(it, i == m.diff.Cursor && !m.inList)
 	default:
 		return m.commentRows(it)
 	}
@@ -106,14 +106,17 @@ func (m *model) gutter(it item) tui.Span {
 	return tui.Faint.Textf(" %*s %*s ", digits, number(line.Old), digits, number(line.New))
 }
 
-func (m *model) lineRows(it item) []tui.Line {
+func (m *model) lineRows(it item, current bool) []tui.Line {
 	line, text, gutter := it.diffLine(), m.colours.line(it), m.gutter(it)
-	sign, tint := tui.Gap(2), color.Color(nil)
+	sign, tint, share := tui.Gap(2), color.Color(nil), 0.14
+	if current {
+		share = 0.3
+	}
 	switch line.Sign() {
 	case '+':
-		sign, tint = tui.Good.Text("+ "), m.Tint(green, 0.14)
+		sign, tint = tui.Good.Text("+ "), m.Tint(green, share)
 	case '-':
-		sign, tint = tui.Bad.Text("- "), m.Tint(red, 0.14)
+		sign, tint = tui.Bad.Text("- "), m.Tint(red, share)
 	}
 	if tint != nil && strings.HasSuffix(line.Text, "\r") {
 		text = append(text, tui.Faint.Text("\r"))

@@ -116,16 +116,16 @@ func (m *model) callRows(it item, width int) []tui.Line {
 	call, style, mark := it.call, tui.Normal, tui.Faint.Text("  · ")
 	var notes tui.Line
 	if call.Failed > 0 {
-		mark, notes = tui.Bad.Text("  × "), tui.Line{tui.Bad.Text(" failed")}
+		mark, notes = tui.Bad.Text("  × "), tui.Line{tui.Bad.Text("  failed")}
 	}
 	if call.Failed > 0 && call.Count > 1 {
-		notes = tui.Line{tui.Bad.Textf(" %d failed", call.Failed)}
+		notes = tui.Line{tui.Bad.Textf("  %d failed", call.Failed)}
 	}
 	if call.Loop() {
 		style, mark = tui.Warning, tui.Warning.Text("  ∞ ")
-		notes = append(tui.Line{style.Textf(" loop ×%d", call.Count)}, notes...)
+		notes = append(tui.Line{style.Textf("  loop ×%d", call.Count)}, notes...)
 	} else if call.Count > 1 {
-		notes = append(tui.Line{tui.Faint.Textf(" ×%d", call.Count)}, notes...)
+		notes = append(tui.Line{tui.Faint.Textf("  ×%d", call.Count)}, notes...)
 	}
 	tool := tui.Style{Fg: style.Fg, Faint: !call.Loop()}
 	line := tui.Line{tool.Textf("%-6s ", call.Tool), style.Text(m.shorten(call.Summary))}

@@ -47,8 +47,12 @@ func loadCache(cache string) map[string]*ledgerFile {
 	if !ours || len(data) < crc32.Size || binary.LittleEndian.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
 		return nil
 	}
+	return decodeCache(data[crc32.Size:])
+}
+
+func decodeCache(d decoder) map[string]*ledgerFile {
 	files := map[string]*ledgerFile{}
-	for d := decoder(data[crc32.Size:]); len(d) > 0; {
+	for len(d) > 0 {
 		f := &ledgerFile{path: d.text(), cwd: d.text()}
 		f.tail = tail{offset: d.number(), mark: uint32(d.number()), size: d.number(), modified: d.number()}
 		f.entries = make([]entry, d.length())

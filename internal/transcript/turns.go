@@ -29,6 +29,7 @@ type Turn struct {
 	Ended bool
 	// Context is the size of the last request's prompt.
 	Context int64
+	billed  bool
 }
 
 func (c *Conversation) applyMessage(r *record, line []byte) {
@@ -76,7 +77,7 @@ func (c *Conversation) turn() *Turn {
 func (c *Conversation) begin(kind Kind, prompt string) {
 	if n := len(c.Turns); n > 0 {
 		// A command such as /model never reaches the model.
-		if last := c.Turns[n-1]; last.Kind == Command && last.Context == 0 && len(last.Calls) == 0 && last.Reply == "" {
+		if last := c.Turns[n-1]; last.Kind == Command && !last.billed && len(last.Calls) == 0 && last.Reply == "" {
 			c.Turns = c.Turns[:n-1]
 		}
 	}
@@ -118,7 +119,7 @@ func (c *Conversation) applyAssistant(r *record, line []byte) {
 	turn.Error, turn.Ended = "", r.apiError || stop != nil && !stop.is("tool_use") && !stop.is("pause_turn")
 	if r.billed() {
 		c.count(r, line, turn)
-		turn.Context = r.message.usage.Prompt()
+		turn.Context, turn.billed = r.message.usage.Prompt(), true
 	}
 	for b := range blocks(r.message.content) {
 		switch text := strings.TrimSpace(b.text.String()); {
