@@ -75,6 +75,12 @@ func (t *tool) describe() *sdk.Tool {
 }
 
 func (t *tool) call(ctx context.Context, from caller, raw json.RawMessage) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.patience, usualPatience))
+	defer cancel()
+	if from.pane == "" { // Codex gives its servers few of the tab's variables
+		own, _ := from.send(ctx, "get_own_pane", fields{}) // outside a tab there is none
+		from.pane = own.text("pane_id")
+	}
 	args, err := t.arguments(raw)
 	if err == nil && t.prepare != nil {
 		err = t.prepare(from, args)
@@ -82,8 +88,6 @@ func (t *tool) call(ctx context.Context, from caller, raw json.RawMessage) (stri
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.patience, usualPatience))
-	defer cancel()
 	switch reply, err := from.send(ctx, cmp.Or(t.cmd, t.name), args); {
 	case err != nil:
 		return "", err
