@@ -1,15 +1,23 @@
 package agents
 
 import (
-	"encoding/json"
+	"cmp"
+	"fmt"
 	"net/http"
 	"strings"
 )
 
 type messagesRequest struct {
-	Model    string            `json:"model"`
-	Messages []message         `json:"messages"`
-	Tools    []json.RawMessage `json:"tools"`
+	Model    string    `json:"model"`
+	Messages []message `json:"messages"`
+	System   content   `json:"system"`
+	Tools    []struct {
+		Name   string         `json:"name"`
+		Schema map[string]any `json:"input_schema"`
+	} `json:"tools"`
+	Output struct {
+		Format struct{ Schema map[string]any }
+	} `json:"output_config"`
 }
 
 type message struct {
@@ -66,7 +74,17 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 	for _, message := range request.Messages {
 		conversation = append(conversation, message.Content.entries(message.Role)...)
 	}
-	reply := m.next(r, conversation, len(request.Tools) > 0)
+	reply, direct := m.direct(r, request, conversation)
+	if !direct {
+		reply = m.next(r, conversation, len(request.Tools) > 0)
+	}
+	if reply.Status != 0 {
+		w.Header().Set("Retry-After-Ms", "1")
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(reply.Status)
+		fmt.Fprintf(w, `{"type": "error", "error": {"type": "api_error", "message": %s}}`, m.encode(reply.Text))
+		return
+	}
 
 	start, delta, stop := block{Type: "text"}, messagesDelta{Type: "text_delta", Text: reply.Text}, "end_turn"
 	if reply.Command != "" {
@@ -79,14 +97,26 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 		start = block{Type: "tool_use", ID: m.newID("toolu"), Name: reply.Tool, Input: &struct{}{}}
 		delta, stop = messagesDelta{Type: "input_json_delta", PartialJSON: reply.Input}, "tool_use"
 	}
+	used := usage{InputTokens: cmp.Or(reply.InputTokens, turnUsage.InputTokens), OutputTokens: cmp.Or(reply.OutputTokens, turnUsage.OutputTokens)}
 	m.stream(w,
 		messagesEvent{Type: "message_start", Message: &message{
-			ID: m.newID("msg"), Type: "message", Role: "assistant", Model: request.Model, Content: content{}, Usage: turnUsage,
+			ID: m.newID("msg"), Type: "message", Role: "assistant", Model: request.Model, Content: content{}, Usage: used,
 		}},
 		messagesEvent{Type: "content_block_start", Block: &start},
 		messagesEvent{Type: "content_block_delta", Delta: delta},
+	)
+	if reply.Stop == Broken {
+		return
+	} else if reply.Pause != nil {
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-reply.Pause:
+		case <-r.Context().Done():
+		}
+	}
+	m.stream(w,
 		messagesEvent{Type: "content_block_stop"},
-		messagesEvent{Type: "message_delta", Delta: messagesDelta{StopReason: stop}, Usage: turnUsage},
+		messagesEvent{Type: "message_delta", Delta: messagesDelta{StopReason: cmp.Or(reply.Stop, stop)}, Usage: used},
 		messagesEvent{Type: "message_stop"},
 	)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 // decode reads a request's body, and reports whether it could.
@@ -18,7 +19,7 @@ func decode[T any](w http.ResponseWriter, r *http.Request) (request T, ok bool) 
 func (m *Model) encode(value any) string {
 	data, err := json.Marshal(value)
 	if err != nil {
-		m.t.Error(err)
+		panic(err)
 	}
 	return string(data)
 }
@@ -48,6 +49,8 @@ type block struct {
 	ID    string    `json:"id,omitempty"`
 	Name  string    `json:"name,omitempty"`
 	Input *struct{} `json:"input,omitempty"`
+	// Content is a tool's result.
+	Content content `json:"content,omitempty"`
 }
 
 // content is a list of blocks, which both APIs let a plain string stand for.
@@ -67,7 +70,7 @@ func (c content) entries(role string) []entry {
 	for _, b := range c {
 		switch {
 		case b.Type == "tool_result":
-			entries = append(entries, entry{kind: toolResult})
+			entries = append(entries, entry{toolResult, b.Content.text()})
 		case role == "user":
 			entries = append(entries, entry{userText, b.Text})
 		case role == "assistant" && b.Text != "":
@@ -75,4 +78,12 @@ func (c content) entries(role string) []entry {
 		}
 	}
 	return entries
+}
+
+func (c content) text() string {
+	var texts []string
+	for _, b := range c {
+		texts = append(texts, b.Text)
+	}
+	return strings.Join(texts, "\n")
 }

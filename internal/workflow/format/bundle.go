@@ -1,9 +1,11 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const bundleVersion = 1
@@ -53,11 +55,47 @@ func (w *Workflow) Bundle() Bundle {
 	return bundle
 }
 
+func (b Bundle) readable() error {
+	if b.Version != bundleVersion {
+		return fmt.Errorf("the bundled workflow has version %d, and this roscoe reads version %d", b.Version, bundleVersion)
+	} else if len(b.Files) == 0 {
+		return errors.New("the bundle holds no workflow")
+	}
+	return nil
+}
+
+// Check is [Sources.Load] for a bundle that has come from elsewhere.
+func (b Bundle) Check() (*Workflow, error) {
+	if err := b.readable(); err != nil {
+		return nil, err
+	}
+	files := bundled{}
+	for _, file := range b.Files {
+		files[file.Path] = file
+	}
+	return loadFrom(files, b.Files[len(b.Files)-1].Path)
+}
+
+// bundled is the shelf of a bundle's files, by path.
+type bundled map[string]BundledFile
+
+func (bundled) holds(string) bool { return false }
+
+func (b bundled) locate(ref, parent string) (string, error) { return b[parent].Children[ref], nil }
+
+func (b bundled) read(path string) (string, error) {
+	file, ok := b[path]
+	if !ok {
+		return "", errors.New("the bundle lacks this workflow")
+	}
+	return cleanText(path, strings.NewReader(file.Text))
+}
+
 // Open reads the workflow again, and touches no file. It was checked when it
 // was loaded, and a check added since must not strand its runs.
 func (b Bundle) Open() (*Workflow, error) {
-	if b.Version != bundleVersion || len(b.Files) == 0 {
-		return nil, fmt.Errorf("the stored workflow has version %d, and this roscoe reads version %d", b.Version, bundleVersion)
+	if err := b.readable(); err != nil {
+		return nil, err
 	}
 	opened := map[string]*Workflow{}
 	for _, file := range b.Files {

@@ -15,14 +15,29 @@ import (
 // Load reads and checks a workflow and those that it runs. Faults in them are
 // a [Diagnostics]; any other error says that the file could not be read.
 func (s Sources) Load(path string) (*Workflow, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	return loadFrom(s, path)
+}
+
+// shelf is where files come from: the disk, or a bundle.
+type shelf interface {
+	read(path string) (string, error)
+	// locate gives the path of the workflow that a parent names.
+	locate(ref, parent string) (string, error)
+	// holds says that a file is found by its id.
+	holds(path string) bool
+}
+
+func loadFrom(files shelf, path string) (*Workflow, error) {
 	paths, err := config.FindPaths()
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Sources: s, loaded: map[string]*Workflow{}}
+	l := &loader{shelf: files, loaded: map[string]*Workflow{}}
 	if l.prices, err = price.Load(paths); err != nil {
-		return nil, err
-	} else if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
 	w, err := l.load(path)
@@ -35,7 +50,7 @@ func (s Sources) Load(path string) (*Workflow, error) {
 }
 
 type loader struct {
-	Sources
+	shelf
 	prices *price.Table
 	loaded map[string]*Workflow
 	// open holds the files that lead to the one being read.
@@ -105,17 +120,17 @@ func (l *loader) link(c checker, n placedNode, call *Call) {
 }
 
 // locate finds a child. A parent outside the sources looks beside itself first.
-func (l *loader) locate(ref, parent string) (string, error) {
+func (s Sources) locate(ref, parent string) (string, error) {
 	if filepath.IsAbs(ref) {
 		return filepath.Clean(ref), nil
 	} else if IsPath(ref) {
 		return filepath.Join(filepath.Dir(parent), ref), nil
 	}
 	beside := filepath.Join(filepath.Dir(parent), ref+Suffix)
-	if _, err := os.Stat(beside); err == nil && !l.holds(parent) {
+	if _, err := os.Stat(beside); err == nil && !s.holds(parent) {
 		return beside, nil
 	}
-	entry, err := l.Find(ref, "")
+	entry, err := s.Find(ref, "")
 	return entry.Path, err
 }
 

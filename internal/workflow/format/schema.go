@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,28 @@ type Schema struct {
 
 // MarshalJSON gives the schema as written.
 func (s *Schema) MarshalJSON() ([]byte, error) { return json.Marshal(s.tree) }
+
+// UnmarshalJSON reads and compiles a schema.
+func (s *Schema) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, &s.tree); err != nil {
+		return err
+	}
+	return s.compile()
+}
+
+func (s *Schema) compile() error {
+	const url = "schema:workflow"
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // a $ref reads no file and no network
+	err := compiler.AddResource(url, s.tree)
+	if err == nil {
+		s.compiled, err = compiler.Compile(url)
+	}
+	return err
+}
+
+// Tree gives the schema as written. Only its top level is the caller's to change.
+func (s *Schema) Tree() map[string]any { return maps.Clone(s.tree) }
 
 // Check says in one line how a value fails to fit.
 func (s *Schema) Check(value any) error {
@@ -73,13 +96,7 @@ func (s *Schema) read(d *decoder, n *yaml.Node, name string, isInput bool) {
 	if d.checkKeywords(n); len(d.faults) > before {
 		return
 	}
-	const url = "schema:workflow"
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // a $ref reads no file and no network
-	err := compiler.AddResource(url, s.tree)
-	if err == nil {
-		s.compiled, err = compiler.Compile(url)
-	}
+	err := s.compile()
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		for _, m := range mismatches(invalid.Err) {
 			d.fault(at(d.follow(n, m.path)), "invalid JSON Schema: "+m.problem, "see json-schema.org for what "+strings.Join(m.path, ".")+" takes")

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -160,7 +159,6 @@ func (s Sources) allows(path string) bool {
 	})
 }
 
-// read gives a file's text as UTF-8 with plain newlines, however it was saved.
 func (s Sources) read(path string) (string, error) {
 	if !s.allows(path) {
 		return "", fmt.Errorf("%s is not a file in the workflow folders", path)
@@ -175,9 +173,14 @@ func (s Sources) read(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	return cleanText(path, file)
+}
+
+// cleanText reads a file as UTF-8 with plain newlines, however it was saved.
+func cleanText(path string, file io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileSize+1))
 	if len(data) > MaxFileSize {
 		return "", fmt.Errorf("%s is larger than 1 MiB, the limit for a workflow", path)
 	}
-	return strings.ReplaceAll(string(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))), "\r", "\n"), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
 }
