@@ -197,12 +197,16 @@ func (r *request) getState() (stateReply, error) {
 	for i, p := range o.front() {
 		reply.Workspaces = append(reply.Workspaces, stateWorkspace{i, p.Name, p.Cwd, p.ID == o.active.ID})
 	}
-	for _, pane := range r.describePanes(o.active, nil) {
-		described := statePane{ID: pane.ID, Active: pane.Active}
-		for i, tab := range pane.Tabs {
-			described.Tabs = append(described.Tabs, stateTab{i, tab.Title, tab.Active})
+	if layout, err := wire.PaneList.Call(r.ops, wire.ProjectParams{ProjectID: o.active.ID}); err == nil { // else there is no project
+		for pane := range layout.Tree.Panes() {
+			described := statePane{ID: pane.ID, Active: pane.Selected == o.active.SelectedTabID}
+			for _, tab := range o.active.Tabs {
+				if tab.PaneID == pane.ID {
+					described.Tabs = append(described.Tabs, stateTab{len(described.Tabs), tab.Title, tab.ID == pane.Selected})
+				}
+			}
+			reply.Panes = append(reply.Panes, described)
 		}
-		reply.Panes = append(reply.Panes, described)
 	}
 	for _, item := range slices.DeleteFunc(inbox.Items, func(item wire.InboxItem) bool { return !item.Attention }) {
 		summary, _, _ := strings.Cut(*cmp.Or(item.Message, new(string(item.State))), "\n")

@@ -41,7 +41,8 @@ func (s *Session) agentEvent(c *call, p wire.AgentEventParams) (result wire.Agen
 	}
 	err = s.commitTab(p.TabID, func(tx *tx, tab *workspace.Tab) error {
 		if lifecycle, fallback := eventLifecycle(p.Event); lifecycle != "" {
-			typed := sender.Parent == live.program.PID && tab.Agent.Shell == agent.ShellForeground
+			idleShell := !live.shellStarted.IsZero() && tab.Agent.Shell != agent.ShellForeground
+			typed := idleShell || sender.Parent == live.program.PID && tab.Agent.Shell == agent.ShellForeground
 			tx.applyEvent(tab, p, lifecycle, fallback, typed)
 		} else if p.Event == "end" && tab.Agent.Owned() {
 			owner := tab.Agent.Owner
@@ -56,7 +57,7 @@ func (s *Session) agentEvent(c *call, p wire.AgentEventParams) (result wire.Agen
 }
 
 // applyEvent turns an event into a report. One that was typed at the tab's own
-// prompt has no agent behind it, whose end the next prompt could show.
+// prompt, or sent to an idle shell, has no agent behind it, whose end the next prompt could show.
 func (tx *tx) applyEvent(tab *workspace.Tab, p wire.AgentEventParams, lifecycle agent.Lifecycle, fallback string, typed bool) {
 	owner := cmp.Or(tab.Agent.Owner, &agent.Owner{Source: agent.SourceClaude})
 	source := cmp.Or(p.Agent, owner.Source)
