@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"roost/internal/shell"
@@ -18,18 +19,19 @@ const keepTitle = `export ROOST_SHELL_FEATURES="$ROOST_SHELL_FEATURES,no-title";
 // tabCommand is the process that a new tab starts with.
 func (s *Session) tabCommand(at seat, p wire.TabOpenParams) (shell.Command, error) {
 	id, argv, cwd := at.tab, p.Argv, p.Cwd
-	if slices.ContainsFunc(argv, func(arg string) bool { return strings.ContainsRune(arg, 0) }) {
+	if slices.ContainsFunc(argv, hasNUL) {
 		return shell.Command{}, errors.New("an argument cannot have a NUL byte")
+	} else if err := checkEnv(p.Env); err != nil {
+		return shell.Command{}, err
 	}
 	launcher := s.launcher
 	launcher.Environ, launcher.Added = s.withSSHAgent(launcher.Environ), map[string]string{}
 	for name, value := range p.Env {
-		if name == "" || strings.ContainsAny(name, "=\x00") || strings.ContainsRune(value, 0) {
-			return shell.Command{}, fmt.Errorf("%.80q cannot be the name of a variable, or its value has a NUL byte", name)
-		} else if !strings.HasPrefix(name, "BOO_") {
+		if !strings.HasPrefix(name, "BOO_") {
 			launcher.Added[name] = value
 		}
 	}
+	maps.Copy(launcher.Added, s.taskEnv(at.task))
 	maps.Copy(launcher.Added, map[string]string{
 		"BOO_TERM": "1", "BOO_SOCK": s.paths.BooSocket, "BOO_TAB_ID": id.String(), "BOO_PANE_ID": at.pane.String(), "BOO_TOKEN": s.tokenOf(id),
 	})
@@ -44,6 +46,26 @@ func (s *Session) tabCommand(at seat, p wire.TabOpenParams) (shell.Command, erro
 		command.Args = wire.HeldBy(keepTitle+execLine(usersShell, command.Env), held)
 	}
 	return command, err
+}
+
+func hasNUL(text string) bool { return strings.ContainsRune(text, 0) }
+
+func checkEnv(env map[string]string) error {
+	for name, value := range env {
+		if name == "" || strings.Contains(name, "=") || hasNUL(name+value) {
+			return fmt.Errorf("%.80q cannot be the name of a variable, or its value has a NUL byte", name)
+		}
+	}
+	return nil
+}
+
+// taskEnv is what every tab of a task has. It is empty for the task 0.
+func (s *Session) taskEnv(id wire.ID) map[string]string {
+	r, err := s.tasks.book.Get(id)
+	if err != nil {
+		return nil
+	}
+	return map[string]string{"ROOST_PORT": strconv.Itoa(r.Port), "ROOST_TASK_ID": id.String()}
 }
 
 // execLine is the line with which an sh whose environment is env becomes a shell.

@@ -68,6 +68,10 @@ func init() {
 		}
 		return deed{}
 	})
+	guard(wire.ReviewSend, func(s *Session, p wire.ReviewSendParams) deed {
+		review, _ := s.getReview(&call{socket: s.own}, p.ReviewRef) // the op will say what is wrong
+		return typed(review.AgentTabID, fmt.Sprintf("The %d comments of the review of %s", len(review.Comments), review.Name), true)
+	})
 	guard(wire.AgentRespond, func(_ *Session, p wire.RespondParams) deed {
 		d := deed{kind: answering, tabs: []wire.ID{p.TabID}, verb: "Answer", payload: string(p.Response)}
 		if p.Option != 0 {
@@ -108,5 +112,18 @@ func init() {
 
 func (s *Session) endingOf(ref wire.TaskRef, verb, summary string) deed {
 	d := deed{kind: ending, verb: verb, payload: summary}
+	record, err := s.findTask(ref)
+	if err != nil {
+		d.failure = err
+		return d
+	}
+	d.object = "task " + record.Name
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.ws.Projects {
+		if p.Task == record.ID {
+			d.tabs = append(d.tabs, p.TabIDs()...)
+		}
+	}
 	return d
 }

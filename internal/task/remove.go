@@ -65,8 +65,7 @@ func (r Record) CheckRemovable(ctx context.Context) error {
 	return nil
 }
 
-// Remove saves all of a task's work, and only then takes away its worktree and its branch.
-func (b *Book) Remove(ctx context.Context, r *Record, toward wire.TaskStage) error {
+func (b *Book) beginRemoval(ctx context.Context, r *Record, toward wire.TaskStage) error {
 	if err := r.CheckRemovable(ctx); err != nil {
 		return err
 	}
@@ -74,7 +73,12 @@ func (b *Book) Remove(ctx context.Context, r *Record, toward wire.TaskStage) err
 	if err := r.save(ctx); err != nil {
 		return fmt.Errorf("nothing was removed, as the task's work could not be saved: %w", err)
 	}
-	if err := b.Put(r); err != nil {
+	return b.Put(r)
+}
+
+// Remove saves all of a task's work, and only then takes away its worktree and its branch.
+func (b *Book) Remove(ctx context.Context, r *Record, toward wire.TaskStage) error {
+	if err := b.beginRemoval(ctx, r, toward); err != nil {
 		return err
 	}
 	if r.Removal.Admin != "" {
