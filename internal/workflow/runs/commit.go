@@ -38,8 +38,8 @@ type Entry struct {
 	// Ticket is that of its job, while it is on Queue or with a worker.
 	Ticket string `json:"ticket,omitempty"`
 	Queue  string `json:"queue,omitempty"`
-	// Memo is how far an agent node has come.
-	Memo json.RawMessage `json:"memo,omitempty"`
+	// Seat names the holding that says where an agent node's agent is.
+	Seat string `json:"seat,omitempty"`
 }
 
 // Halt is why a node was stopped from outside. Without an error it is cancelled, else failed.
@@ -230,8 +230,8 @@ func (s *Store) NextAlarm(ctx context.Context) (id string, at time.Time, err err
 	return id, time.UnixMilli(ms), err
 }
 
-// Asking lists the runs with a paused node that began on that server, or with "" on any.
-func (s *Store) Asking(ctx context.Context, origin string) ([]string, error) {
+// Asking lists the runs with a paused node. The server where they began, and the run, may be "" for any.
+func (s *Store) Asking(ctx context.Context, origin, id string) ([]string, error) {
 	return collect(s.reader(ctx), plain[string],
-		"SELECT id FROM runs WHERE id IN (SELECT run_id FROM nodes WHERE status = 'paused') AND $1 IN ('', origin) ORDER BY id", origin)
+		"SELECT id FROM runs WHERE id IN (SELECT run_id FROM nodes WHERE status = 'paused' AND $2 IN ('', run_id)) AND $1 IN ('', origin)", origin, id)
 }

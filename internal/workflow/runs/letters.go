@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,8 +32,8 @@ func (s *Store) Letters(ctx context.Context, id string) ([]Letter, error) {
 }
 
 func (s *Store) insertLetter(t *tx, id string, letter Letter, changed bool) error {
-	_, err := t.exec("INSERT INTO letters (run_id, id, usd, tokens, body) VALUES ($1, $2, $3, $4, $5)",
-		id, ulid.Make().String(), letter.Cost.TotalUSD, letter.Cost.Tokens(), asJSON{letter})
+	_, err := t.exec("INSERT INTO letters (run_id, id, usd, tokens, body) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+		id, cmp.Or(letter.ID, ulid.Make().String()), letter.Cost.TotalUSD, letter.Cost.Tokens(), asJSON{letter})
 	if err != nil {
 		return err
 	}
@@ -98,13 +99,14 @@ type Claim struct {
 }
 
 // ClaimJob takes a job, and tells the driver. It returns ErrNotFound if the job is done or withdrawn.
-func (s *Store) ClaimJob(ctx context.Context, ticket string) (claim Claim, err error) {
+func (s *Store) ClaimJob(ctx context.Context, ticket, claimant string) (claim Claim, err error) {
 	err = s.transact(ctx, true, func(t *tx) error {
 		claim, err = first(t, func(c *Claim) []any {
 			return []any{&c.Run, asJSON{&c.Body}, &c.Repeated, &c.Spent.TotalUSD, &c.Spent.InputTokens}
-		}, `UPDATE jobs SET claims = claims + 1 FROM runs WHERE ticket = $1 AND runs.id = jobs.run_id RETURNING run_id, body, claims > 1,
+		}, `UPDATE jobs SET repeated = repeated OR claimant NOT IN ('', $2), claimant = $2
+			FROM runs WHERE ticket = $1 AND runs.id = jobs.run_id RETURNING run_id, body, repeated,
 			usd + (SELECT coalesce(sum(usd), 0) FROM letters WHERE run_id = runs.id),
-			tokens + (SELECT coalesce(sum(tokens), 0) FROM letters WHERE run_id = runs.id)`, ticket)
+			tokens + (SELECT coalesce(sum(tokens), 0) FROM letters WHERE run_id = runs.id)`, ticket, claimant)
 		if err != nil {
 			return err
 		}
@@ -135,7 +137,12 @@ func (s *Store) Wanted(ctx context.Context, ticket string) (bool, error) {
 	return first(s.reader(ctx), plain[bool], "SELECT EXISTS (SELECT 1 FROM jobs WHERE ticket = $1)", ticket)
 }
 
-// WithdrawUnclaimed takes back the jobs of a run that no worker has begun, and returns their tickets.
-func (s *Store) WithdrawUnclaimed(ctx context.Context, id string) ([]string, error) {
-	return collect(s.reader(ctx), plain[string], "DELETE FROM jobs WHERE run_id = $1 AND claims = 0 RETURNING ticket", id)
+// Unclaimed lists the tickets of a run's jobs that no worker has begun.
+func (s *Store) Unclaimed(ctx context.Context, id string) ([]string, error) {
+	return collect(s.reader(ctx), plain[string], "SELECT ticket FROM jobs WHERE run_id = $1 AND claimant = ''", id)
+}
+
+// Final reports whether an error is the database's answer, and not its failure to give one.
+func Final(err error) bool {
+	return errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLate) || errors.Is(err, ErrSuperseded) || errors.Is(err, ErrUnread)
 }

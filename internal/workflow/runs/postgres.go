@@ -94,9 +94,10 @@ type Signal struct {
 	// Run is empty if anything may have changed.
 	Run string `json:"run"`
 	// Changed is a new revision. With it, Settled says that the run is no
-	// longer running, and Pauses that one has come or gone.
+	// longer running, Ended that it never will be, and Pauses that one has come or gone.
 	Changed bool `json:"changed,omitempty"`
 	Settled bool `json:"settled,omitempty"`
+	Ended   bool `json:"ended,omitempty"`
 	Pauses  bool `json:"pauses,omitempty"`
 	// Letter is news for the run's driver, and Withdrawn for those who do its jobs.
 	Letter    bool `json:"letter,omitempty"`

@@ -53,10 +53,11 @@ CREATE TABLE letters (
 );
 
 CREATE TABLE jobs (
-    ticket TEXT PRIMARY KEY,
-    run_id TEXT NOT NULL,
-    claims INTEGER NOT NULL DEFAULT 0,
-    body   TEXT NOT NULL
+    ticket   TEXT PRIMARY KEY,
+    run_id   TEXT NOT NULL,
+    claimant TEXT NOT NULL DEFAULT '',
+    repeated BOOLEAN NOT NULL DEFAULT FALSE,
+    body     TEXT NOT NULL
 );
 
 CREATE TABLE workers (

@@ -1,0 +1,211 @@
+package work
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"roost/internal/agent"
+	"roost/internal/wire"
+)
+
+const (
+	// billingPause is how often a working agent's spending is read, for the cap.
+	billingPause = 250 * time.Millisecond
+	// transcriptLag is how long a transcript may trail the end of its turn.
+	transcriptLag = 3 * time.Second
+	// hookLag is how long a hook may trail the agent's own report.
+	hookLag = 300 * time.Millisecond
+	// escapePause is longer than the time within which a second Esc means "rewind" to Claude Code.
+	escapePause = time.Second
+)
+
+// interruptions are the details with which Codex and opencode end a turn that a person has stopped.
+var interruptions = []string{"interrupt", "message_aborted", "permission_replied"}
+
+// tabWatch follows one tab's agent through every change.
+type tabWatch struct {
+	calls  *wire.Client
+	pushes <-chan wire.Push
+	close  func()
+
+	id       wire.ID
+	revision uint64
+	wire.AgentView
+	closed bool
+	// worked, claimed, launched and interrupted say what has been seen since turnTo.
+	worked, claimed, launched, interrupted bool
+}
+
+func watchTab(ctx context.Context) (*tabWatch, error) {
+	socket, err := ensureSession()
+	if err != nil {
+		return nil, err
+	}
+	w := &tabWatch{}
+	ctx, w.close = context.WithCancel(ctx)
+	if w.pushes, err = Subscribe(ctx, socket); err == nil {
+		w.calls, err = Dial(ctx, socket)
+	}
+	if err != nil {
+		w.close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// turnTo takes the snapshot of a tab from which the events carry on.
+func (w *tabWatch) turnTo(id wire.ID) error {
+	list, err := wire.TabList.Call(w.calls, wire.Empty{})
+	if err != nil {
+		return err
+	}
+	tab := list.Tab(id)
+	*w = tabWatch{calls: w.calls, pushes: w.pushes, close: w.close, id: id, revision: list.Revision, closed: tab == nil}
+	if tab != nil {
+		w.see(tab.AgentView)
+	}
+	return nil
+}
+
+func (w *tabWatch) see(view wire.AgentView) {
+	w.AgentView = view
+	w.launched = w.launched || view.Shell == agent.ShellForeground
+	if view.Ownership == nil {
+		return
+	}
+	w.claimed = true
+	w.worked = w.worked || view.Lifecycle == agent.Working
+	if slices.Contains(interruptions, view.Ownership.Detail) && view.Lifecycle == agent.Finished || view.Ownership.Detail == interruptions[0] {
+		w.interrupted = w.worked
+	}
+}
+
+func (w *tabWatch) holds(name string) bool {
+	return !w.closed && w.Ownership != nil && w.Ownership.Source == name
+}
+
+func (w *tabWatch) busy() bool {
+	return !w.closed && w.Ownership != nil && (w.Lifecycle == agent.Working || w.Lifecycle == agent.Waiting)
+}
+
+// await returns when the tab has changed or the time is up.
+func (w *tabWatch) await(ctx context.Context, patience time.Duration) error {
+	timeout := time.After(patience)
+	for changed := false; !changed; {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-timeout:
+			return nil
+		case push, open := <-w.pushes:
+			if !open {
+				return fmt.Errorf("%w: the session has stopped", wire.ErrConnection)
+			} else if push.Revision <= w.revision {
+				continue
+			}
+			for _, event := range push.Events {
+				if change, ok := wire.AgentReportChanged.Match(event); ok && change.TabID == w.id {
+					w.see(change.AgentView)
+					changed = true
+				} else if tab, ok := wire.TabClosed.Match(event); ok && tab.TabID == w.id {
+					w.closed, changed = true, true
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// begun reports whether the agent has taken up the turn's prompt.
+func (t *turn) begun() bool {
+	rests := t.tab.Lifecycle == agent.Finished || t.tab.Lifecycle == agent.Failed
+	return t.tab.worked || rests && t.tab.Ownership != nil && t.tab.Ownership.LastEventAt > t.seat.LastEvent
+}
+
+// follow returns when the turn has ended.
+func (t *turn) follow(ctx context.Context) error {
+	since := time.Now()
+	var finishedAt time.Time
+	for {
+		switch tab := t.tab; {
+		case tab.closed, tab.Ownership == nil && (tab.claimed || tab.launched && tab.Shell == agent.ShellAtPrompt):
+			return t.gone()
+		case tab.Ownership == nil && time.Since(since) > startPatience:
+			return fmt.Errorf("%s has not started; see tab %s", t.Agent, t.seat.Tab)
+		case t.begun() && tab.Lifecycle == agent.Failed:
+			return fmt.Errorf("the agent's turn failed (%s); see tab %s", tab.Ownership.Detail, t.seat.Tab)
+		case t.begun() && tab.Lifecycle == agent.Finished:
+			finishedAt = cmp.Or(finishedAt, time.Now())
+			if over, err := t.over(time.Since(finishedAt)); over {
+				return err
+			}
+		default:
+			finishedAt = time.Time{}
+		}
+		if err := t.reportSpending(); err != nil {
+			return err
+		}
+		patience := billingPause
+		if t.tab.Lifecycle == agent.Waiting {
+			patience = 20 * billingPause // only a subagent may be spending
+		}
+		if err := t.tab.await(ctx, patience); err != nil {
+			return err
+		}
+	}
+}
+
+func (t *turn) reportSpending() error {
+	if !t.hasTranscript() || t.tab.Ownership == nil {
+		return nil
+	}
+	_, cost, unkept := t.account(t.tab.calls)
+	if cost.Tokens() > 0 {
+		if err := t.report(cost); err != nil {
+			return err
+		}
+	}
+	return unkept
+}
+
+// over says whether a turn that has been at rest for so long has ended, and how.
+func (t *turn) over(rest time.Duration) (bool, error) {
+	if t.tab.interrupted {
+		return true, errInterrupted
+	} else if !t.hasTranscript() {
+		return rest > hookLag, nil
+	}
+	timeline, err := t.timeline()
+	if err != nil {
+		return true, err
+	}
+	if timeline.Prompts > t.seat.Prompts && len(timeline.Turns) > 0 {
+		if timeline.Turns[0].Interrupted {
+			return true, errInterrupted
+		}
+		if usage, err := wire.AgentUsage.Call(t.tab.calls, wire.Conversation{TabID: t.seat.Tab}); usage.Replied || err != nil {
+			return true, err
+		}
+	}
+	// An early Esc leaves no mark in the transcript.
+	return rest > transcriptLag, errInterrupted
+}
+
+// interrupt presses Esc until the agent rests. One that is still starting is about to take up its prompt.
+func (t *turn) interrupt(ctx context.Context, starting bool) {
+	ctx, cancel := context.WithTimeout(ctx, stopPatience)
+	defer cancel()
+	var pressed time.Time
+	for !t.tab.closed && (t.tab.busy() || starting && !t.begun()) {
+		if t.tab.busy() && time.Since(pressed) > escapePause {
+			pressed = time.Now()
+			_, _ = wire.TabWrite.Call(t.tab.calls, wire.TabDataParams{TabID: t.seat.Tab, Data: []byte("\x1b")})
+		}
+		if t.tab.await(ctx, escapePause/4) != nil {
+			return
+		}
+	}
+}

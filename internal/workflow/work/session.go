@@ -1,0 +1,62 @@
+package work
+
+import (
+	"context"
+	"net"
+	"sync"
+
+	"roost/internal/config"
+	"roost/internal/launch"
+	"roost/internal/wire"
+)
+
+// starting lets one job of a fan-out start the session, and the rest find it.
+var starting sync.Mutex
+
+// ensureSession starts the Roost session if none is running, and returns its socket.
+func ensureSession() (string, error) {
+	starting.Lock()
+	defer starting.Unlock()
+	paths, err := config.FindPaths()
+	if err != nil {
+		return "", err
+	}
+	session, err := launch.Connect(paths)
+	if err != nil {
+		return "", err
+	}
+	return paths.Socket, session.Close()
+}
+
+// Dial connects to a session for as long as the context lasts.
+func Dial(ctx context.Context, socket string) (*wire.Client, error) {
+	return wire.DialWith(func() (wire.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
+		if err == nil {
+			context.AfterFunc(ctx, func() { conn.Close() })
+		}
+		return conn, err
+	})
+}
+
+// Subscribe returns a session's commits from now on. The channel closes with the connection.
+func Subscribe(ctx context.Context, socket string) (<-chan wire.Push, error) {
+	stream, err := Dial(ctx, socket)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := wire.EventsSubscribe.Call(stream, wire.SubscribeParams{}); err != nil {
+		return nil, err
+	}
+	pushes := make(chan wire.Push, 1024)
+	go func() {
+		defer close(pushes)
+		for push, err := stream.Next(); err == nil && !push.Terminal(); push, err = stream.Next() {
+			select {
+			case pushes <- push:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return pushes, nil
+}

@@ -1,0 +1,77 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"roost/internal/wire"
+)
+
+// Task is an action on a Roost task.
+type Task struct {
+	Action string `json:"action"`
+	Task   string `json:"task"`
+	Commit string `json:"commit,omitempty"`
+}
+
+// findTask takes an id, as an agent node's output gives it, or else a name.
+func findTask(client *wire.Client, ref string) (wire.Task, error) {
+	list, err := wire.TaskList.Call(client, wire.TaskListParams{All: true})
+	if err != nil {
+		return wire.Task{}, err
+	}
+	i := slices.IndexFunc(list.Tasks, func(t wire.Task) bool { return t.ID.String() == ref })
+	if i < 0 {
+		i = slices.IndexFunc(list.Tasks, func(t wire.Task) bool { return t.Name == ref && t.Stage == wire.StageOpen })
+	}
+	if i < 0 {
+		return wire.Task{}, fmt.Errorf("there is no task %q", ref)
+	}
+	return list.Tasks[i], nil
+}
+
+func (s *Site) actOnTask(ctx context.Context, job *Job) Outcome {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	socket, err := ensureSession()
+	if err != nil {
+		return Failure(err)
+	}
+	client, err := Dial(ctx, socket)
+	if err != nil {
+		return Failure(err)
+	}
+	task, err := findTask(client, job.Task.Task)
+	if err != nil {
+		return Failure(inWords(err))
+	}
+	var reply any
+	switch ref, action := (wire.TaskRef{TaskID: task.ID}), job.Task.Action; {
+	case job.Crashed && (action == "merge" && task.Stage == wire.StageMerged || action == "discard" && task.Stage == wire.StageDiscarded):
+		reply = wire.TaskPlace{TaskID: task.ID} // the session finished what the crash cut off
+	case action == "merge":
+		reply, err = wire.TaskMerge.Call(client, wire.TaskMergeParams{TaskRef: ref, Commit: job.Task.Commit})
+	case action == "discard":
+		reply, err = wire.TaskDiscard.Call(client, ref)
+	default:
+		var changes wire.TaskChanges
+		if changes, err = wire.TaskDiff.Call(client, wire.TaskDiffParams{TaskRef: ref}); changes.Diff != nil {
+			*changes.Diff = s.Hide(*changes.Diff)
+		}
+		reply = changes
+	}
+	if err != nil {
+		return Failure(inWords(err))
+	}
+	return Result(reply)
+}
+
+// inWords drops the code from the session's refusal.
+func inWords(err error) error {
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
+		return errors.New(refusal.Message)
+	}
+	return err
+}
