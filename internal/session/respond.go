@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"time"
 
@@ -102,6 +103,7 @@ type answer struct {
 	wire.RespondParams
 	end         time.Time
 	holdUp      string // what to say if the end comes now
+	question    string // the fingerprint of the dialog that it is for
 	movedAt     time.Time
 	sent, taken bool
 	// refusal is no error of the commit, which must still record the question that it has read.
@@ -114,11 +116,14 @@ func (a *answer) advance(tx *tx, tab *workspace.Tab) error {
 	err := live.Respond(func(screen *vt.Terminal, _, now time.Time) []byte {
 		d, found := tx.noteDialog(tab, screen)
 		if a.refusal = a.check(tab, found); a.sent {
-			a.taken, a.refusal = a.refusal != nil || !found, nil
+			// An agent may report before it draws, and a prompt could not follow yet.
+			shown, open := prompt.ReadDialog(screen, dialogAgent(&tab.Agent))
+			a.taken, a.refusal = !open || shown.Fingerprint() != a.question || errors.Is(a.refusal, errAskedAgain), nil
 		}
 		if a.refusal != nil || a.sent || screen.OpenFrame() != 0 {
 			return nil
 		}
+		a.question = tab.Inbox.Question
 		var key vt.Key
 		if key, a.refusal = a.nextKey(tab, d, found, now.Sub(live.watch.dialogSeen), now); key.Code == 0 {
 			return nil

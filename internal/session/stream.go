@@ -190,5 +190,8 @@ func (w *windowStream) show(shows []frame.Show) {
 		w.views[show.Tab].Show(show)
 		w.first = cmp.Or(w.first, show.Tab)
 	}
+	w.mu.Lock()
+	w.window.typingIn = w.first
+	w.mu.Unlock()
 	w.reportFocus()
 }

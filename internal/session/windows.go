@@ -19,6 +19,7 @@ type window struct {
 	sshAuthSock string
 	key         string
 	selected    wire.ID
+	typingIn    wire.ID // differs from that while the keys go to the drawer
 	area        frame.Area
 	guest       bool
 	chosen      bool // since its last update
@@ -99,7 +100,9 @@ func (tx *tx) selectTab(w *window, id wire.ID) {
 
 // inFront reports whether a person is looking at the tab.
 func (s *Session) inFront(id wire.ID) bool {
-	return slices.ContainsFunc(s.windows, func(w *window) bool { return w.focused && w.selected == id })
+	return slices.ContainsFunc(s.windows, func(w *window) bool {
+		return w.focused && (w.selected == id || w.typingIn == id && s.ws.ProjectOf(id).Drawer)
+	})
 }
 
 func (s *Session) updateWindows(tx *tx) {
