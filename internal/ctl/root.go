@@ -61,6 +61,7 @@ func (a *app) root() *cobra.Command {
 		"identify":  a.identify,
 		"open":      a.open,
 		"project":   a.project,
+		"task":      a.task,
 		"tab":       a.tab,
 		"set-title": a.setTitle,
 		"notify":    a.notify,
@@ -80,6 +81,7 @@ func (a *app) root() *cobra.Command {
 		agentHookVerb:  a.agentHook,
 		claudeHookVerb: a.claudeHook,
 		"resume-agent": a.resumeAgent,
+		"start-agent":  a.startAgent,
 
 		"cost":   a.cost,
 		"budget": a.budget,
