@@ -15,7 +15,9 @@ type measurement struct {
 	bare   bool // whether the bare PTY takes part
 	// only names the programs that can take part, if not all can.
 	only []string
-	rows []row
+	// beside names a tool that run measures too. Its samples follow the program's, row for row.
+	beside string
+	rows   []row
 	// run takes one round's samples from a program that has just shown its prompt.
 	run func(*rig) (samples, error)
 }
@@ -39,6 +41,9 @@ func (m measurement) compare(programs []*program, rounds int) (outcome, error) {
 	for _, p := range programs {
 		result.samples[p.name] = make(samples, len(m.rows))
 	}
+	if m.beside != "" {
+		result.samples[m.beside] = make(samples, len(m.rows))
+	}
 	var failures error
 	for round := range cmp.Or(rounds, m.rounds) {
 		fmt.Fprintf(os.Stderr, "%s, round %d\n", m.name, round+1)
@@ -51,11 +56,15 @@ func (m measurement) compare(programs []*program, rounds int) (outcome, error) {
 			taken, err := withRig(p, m.run)
 			if err != nil {
 				result.samples[p.name] = nil
+				delete(result.samples, m.beside)
 				failures = errors.Join(failures, fmt.Errorf("%s, %s: %w", m.name, p.name, err))
 				continue
 			}
-			for i := range pooled {
-				pooled[i] = append(pooled[i], taken[i]...)
+			for i, values := range taken {
+				if i == len(m.rows) {
+					pooled = result.samples[m.beside]
+				}
+				pooled[i%len(m.rows)] = append(pooled[i%len(m.rows)], values...)
 			}
 		}
 	}

@@ -7,9 +7,7 @@ import (
 	"sync"
 
 	"roost/internal/agent"
-	"roost/internal/config"
 	"roost/internal/price"
-	"roost/internal/sys"
 	"roost/internal/transcript"
 	"roost/internal/wire"
 )
@@ -24,8 +22,6 @@ const (
 type transcripts struct {
 	mu     sync.Mutex
 	recent []*transcript.Conversation
-	// opening keeps two requests from each opening the same timeline.
-	opening sync.Mutex
 }
 
 func init() {
@@ -151,36 +147,17 @@ func (s *Session) openTimeline(c *call, p wire.Conversation) (wire.TabParams, er
 	if err != nil {
 		return wire.TabParams{}, err
 	}
-	roost, err := config.Beside(s.keeper.Greeting.Binary, "roost")
-	if err != nil {
-		return wire.TabParams{}, err
-	}
-	open := wire.TabOpenParams{Argv: []string{roost, "timeline", path}}
+	var open wire.TabOpenParams
 	err = s.readTranscript(path, func(read *transcript.Conversation, _ transcript.Bill) {
 		open.Cwd, open.Title = read.Cwd, "Timeline: "+transcript.Cut(cmp.Or(read.Title, transcript.SessionID(path)), 40)
 	})
 	if err != nil {
 		return wire.TabParams{}, err
 	}
-	s.transcripts.opening.Lock()
-	defer s.transcripts.opening.Unlock()
-	s.gate.RLock()
-	defer s.gate.RUnlock()
-	var shown wire.TabParams
 	s.mu.Lock()
-	if project := s.ws.ProjectOf(p.TabID); project != nil {
+	if project := s.ws.ProjectOf(p.TabID); project != nil && !project.Drawer {
 		open.ProjectID = project.ID
 	}
-	for id, live := range s.live {
-		if process, ok := sys.Inspect(live.program.PID); ok && len(process.Args) > 0 && slices.Equal(process.Args[1:], open.Argv[1:]) {
-			shown.TabID = id
-		}
-	}
 	s.mu.Unlock()
-	if shown.TabID != 0 {
-		_, err = s.focusTab(c, shown)
-		return shown, err
-	}
-	opened, err := s.openTab(c, open)
-	return wire.TabParams{TabID: opened.Tab.ID}, err
+	return s.showProgram(c, open, "timeline", path)
 }
