@@ -19,10 +19,13 @@ type sent struct {
 }
 
 func (m *model) beginComment() {
+	if m.alone { // better to know before the comment is typed
+		if _, err := call(m.session, wire.ReviewGet, m.session.ref); err != nil {
+			m.complain(err)
+			return
+		}
+	}
 	switch it := m.itemAt(m.diff.Cursor); {
-	case m.alone:
-		m.complain(wire.ErrConnection)
-		return
 	case it.kind == commentItem:
 		m.draft = *it.comment
 	case it.kind == lineItem:

@@ -93,7 +93,7 @@ func (m *model) take(next snapshot) tea.Cmd {
 	case next.err != nil:
 		m.err = next.err
 		return nil
-	case m.loaded:
+	case m.loaded && !m.alone:
 		next.Comments = m.Comments // which may be newer
 	}
 	m.snapshot, m.loaded = next, true

@@ -99,6 +99,7 @@ func (s session) follow(first snapshot, send func(tea.Msg)) {
 	if send(first); first.err != nil {
 		return
 	}
+	s.ref.Dir = first.Dir // a folder inside it may go
 	go s.followComments(first.Dir, send)
 	var ignored atomic.Pointer[map[string]bool]
 	ignored.Store(&map[string]bool{})
@@ -114,7 +115,9 @@ func (s session) follow(first snapshot, send func(tea.Msg)) {
 			send(trouble{fmt.Errorf("cannot follow all of the working tree: %w", err)})
 		}
 		<-changes.Changed
+		began := time.Now()
 		send(s.read())
+		time.Sleep(time.Since(began)) // so that a busy tree does not keep git running
 	}
 }
 

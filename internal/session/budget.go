@@ -106,7 +106,7 @@ func (s *Session) watchBudgets() (err error) {
 func (tx *tx) followBudget(tab *workspace.Tab, before agent.Budget) {
 	b := &tab.Agent.Budget
 	if b.Limit() != before.Limit() || len(b.Transcripts) != len(before.Transcripts) || b.Over() != before.Over() {
-		tx.mustSave = true
+		tx.mustSave, tx.byProgram = true, true
 	}
 	if b.Over() && !before.Over() {
 		tx.emit(wire.BudgetCrossed.Event(wire.BudgetCrossing{TabID: tab.ID, Message: b.Crossed.Message}))
@@ -224,7 +224,7 @@ func (s *Session) judge(b agent.Budget, spent price.Sum, failure error) agent.Ov
 
 func (s *Session) cross(id wire.ID, judged agent.Budget, crossed agent.Overspent) {
 	_ = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error { // it may have closed
-		if tx.byProgram = true; tab.Agent.Budget.Limit() == judged.Limit() {
+		if tab.Agent.Budget.Limit() == judged.Limit() {
 			tx.join(tab, crossed)
 		}
 		return nil

@@ -2,6 +2,7 @@
 package timeline
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -56,7 +57,7 @@ func Run(which string) error {
 	}
 	defer m.changes.Close()
 	m.list.Rows = m.rows
-	if m.refresh(); m.problem != nil && m.bill.Turns == nil {
+	if m.refresh(); m.problem != nil && len(m.items) == 0 {
 		return m.problem
 	}
 	return tui.Run(m, func(send func(tea.Msg)) {
@@ -85,13 +86,10 @@ func find(claudeDir, which string) (string, error) {
 
 func (m *model) refresh() {
 	prices, err := price.Load(m.paths)
-	if err == nil {
-		err = m.conversation.Refresh()
-	}
 	if m.problem = err; err != nil {
 		return
 	}
-	m.problem = m.changes.Set(m.conversation.Folders())
+	m.problem = cmp.Or(m.conversation.Refresh(), m.changes.Set(m.conversation.Folders()))
 	m.bill = m.conversation.Bill(prices)
 	m.summary = m.conversation.Timeline(m.bill, len(m.conversation.Turns))
 	m.arrange(!m.showsFiles && m.list.Cursor >= m.list.Len-1)

@@ -81,8 +81,8 @@ func (c *Conversation) readNew() error {
 			c.apply(&r, line)
 		}
 	})
-	var nested []string
-	nested, c.folders = below(strings.TrimSuffix(c.Path, extension))
+	nested, folders, unlisted := below(strings.TrimSuffix(c.Path, extension))
+	c.folders, err = folders, errors.Join(err, unlisted)
 	for _, path := range nested {
 		err = errors.Join(err, read(path, func(line []byte) {
 			if r.parse(line, true) && r.billed() {

@@ -3,11 +3,14 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -87,20 +90,20 @@ func SessionOf(claudeDir string, pid int) string {
 }
 
 // below lists the transcripts and the folders under dir, at any depth, in order of name.
-func below(dir string) (files, folders []string) {
+func below(dir string) (files, folders []string, err error) {
 	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, nil
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil, nil
 	}
 	folders = []string{dir}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if entry.IsDir() {
-			innerFiles, innerFolders := below(path)
-			files, folders = append(files, innerFiles...), append(folders, innerFolders...)
+			innerFiles, innerFolders, innerErr := below(path)
+			files, folders, err = append(files, innerFiles...), append(folders, innerFolders...), cmp.Or(err, innerErr)
 		} else if strings.HasSuffix(path, extension) {
 			files = append(files, path)
 		}
 	}
-	return files, folders
+	return files, folders, err
 }

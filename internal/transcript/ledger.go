@@ -88,7 +88,10 @@ func (l *Ledger) list(projects string) {
 	}
 	for _, folder := range folders {
 		dir := filepath.Join(projects, folder.Name())
-		paths, _ := below(dir)
+		paths, _, err := below(dir)
+		if err != nil {
+			l.Problems = append(l.Problems, err)
+		}
 		for _, path := range paths {
 			f := &ledgerFile{path: path, folder: folder.Name()}
 			if session, _, nested := strings.Cut(path[len(dir)+1:], "/"); nested {

@@ -5,6 +5,7 @@ package tui
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -92,14 +93,28 @@ func (l Line) Fit(width int) Line {
 	return append(head, Gap(width-head.Width()))
 }
 
-// Fold breaks the line at every width columns.
+// Fold breaks the line into rows, each after a space if there is one near its end.
 func (l Line) Fold(width int) (rows []Line) {
-	for {
-		head, rest := l.split(max(2, width))
-		if rows, l = append(rows, head), rest; rest == nil {
-			return rows
+	for width = max(2, width); ; {
+		head, rest := l.split(width)
+		if rest == nil {
+			return append(rows, head)
+		}
+		if word := head.lastWordWidth(); word < width/3 {
+			head, rest = l.split(head.Width() - word)
+		}
+		rows, l = append(rows, head), rest
+	}
+}
+
+func (l Line) lastWordWidth() (width int) {
+	for _, span := range slices.Backward(l) {
+		space := strings.LastIndexByte(span.text, ' ')
+		if width += displaywidth.String(span.text[space+1:]); space >= 0 {
+			break
 		}
 	}
+	return width
 }
 
 // Apart puts two lines at the two ends of a row. The left one gives way.
