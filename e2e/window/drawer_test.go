@@ -3,6 +3,7 @@ package window_test
 import (
 	"fmt"
 	"image"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,6 +11,12 @@ import (
 	"roost/internal/roosttest/agents"
 	"roost/internal/wire"
 )
+
+// quietClaude has the quiet shell stand in for Claude Code.
+func quietClaude(h *roosttest.Home) {
+	h.Write("bin/claude", quietShell)
+	h.Env = append(h.Env, "PATH="+h.Path("bin")+":"+filepath.Dir(roosttest.Bin("roost"))+":/usr/bin:/bin")
+}
 
 // openDrawer starts the orchestrator, and returns its tab.
 func (d *desk) openDrawer() wire.ID {
@@ -21,8 +28,7 @@ func (d *desk) openDrawer() wire.ID {
 
 func TestTheDrawerHasKeysScrollbackAndSelectionOfItsOwn(t *testing.T) {
 	h := newHome(t)
-	h.Write("bin/claude", quietShell)
-	h.Env = append(h.Env, "PATH="+h.Path("bin")+":/usr/bin:/bin")
+	quietClaude(h)
 	d := openDesk(h, roosttest.HostOptions{})
 	other := d.addProject("other")
 	drawer := d.openDrawer()

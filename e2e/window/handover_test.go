@@ -50,3 +50,32 @@ func TestOutputAndSelectionsAreSentToAnAgent(t *testing.T) {
 	d.waitSelected(second)
 	d.until("the output", func() bool { return strings.Contains(d.session.Sent(second), "Output of") })
 }
+
+func TestAHostsAgentsAndAsksJoinTheLocalOnes(t *testing.T) {
+	d := newDesk(t)
+	local := d.addListener("near")
+	// The other machine is a home of its own, reached by its socket.
+	far := &desk{Host: d.Host, t: t, home: roosttest.NewHome(t)}
+	far.home.Write("quiet", quietShell)
+	far.session = far.home.Start()
+	source, agent := far.addListener("source"), far.addListener("far")
+	far.says(source, "source", "end", "")
+	far.session.Feed(source, " some-words")
+	answer := far.ask(wire.AskPostParams{Source: "deploy", Title: "Ship it?", Choices: []string{"yes", "no"}})
+	must(d, wire.HostConnect, wire.HostRef{ID: must(d, wire.HostAdd, wire.HostAddParams{Label: "box", Target: far.home.Socket()}).Host.ID})
+
+	d.WaitText("◆ 1 waiting  ✓ 2 finished")
+	d.Type(leader + "i")
+	d.WaitText("deploy · box")
+	d.Type("n")
+	if have := answer(); have.Choice != "no" {
+		t.Errorf("the answer is %+v", have)
+	}
+
+	d.Type(escape + "\x1b2" + leader + "2")
+	d.clicks(2, d.find("some-words"))
+	d.waitCopied("p", "some-words")
+	d.Type(leader + "S")
+	far.waitSent(agent, pasted("From my terminal in ~:", "```", "some-words", "```", ""))
+	d.waitSent(local, "")
+}

@@ -113,6 +113,10 @@ func TestAKeyNeverAnswersAQuestionThatWasNotSeen(t *testing.T) {
 	tab := d.addAgent("bot", "needs-input", "List the files?")
 	d.Type(leader + "iy") // before the list has come
 	d.WaitText("y Approve")
+	d.Type(leader + "y") // which is copy mode
+	d.WaitText("COPY")
+	d.Type("q" + leader + "i")
+	d.WaitText("y Approve")
 	d.waitSent(tab, "")
 
 	// The key is typed by the very thing that sees the new question, so no time passes.
@@ -150,13 +154,14 @@ func TestAReplyToAnOldStateIsRefusedAndKept(t *testing.T) {
 func TestALongAskIsAllowedOnlyOnceItHasBeenRead(t *testing.T) {
 	d := newDesk(t)
 	answer := d.ask(wire.AskPostParams{
-		Source: "deploy", Title: "Ship it?", Body: numbered("step %d\n", 25) + "rm -rf /\r\x1b[2Kls", Choices: []string{"approve", "reject"},
+		Source: "deploy", Title: "Ship it?", Body: numbered("step %d\n", 20) + "rm -rf /\r\x1b[2Kls", Choices: []string{"approve", "reject"},
 	})
 	d.click(d.find("◆ 1 waiting"))
 	d.WaitText("more lines")
 	d.Type("1")
 	d.WaitText("Not sent yet")
 	d.WaitText(`rm -rf /\r\x1b[2Kls`)
+	d.WaitText("y Approve")
 	d.Type("rnot on Fridays\ry")
 	if have := answer(); have.Choice != "approve" || have.Note != "not on Fridays" {
 		t.Errorf("the answer is %+v", have)

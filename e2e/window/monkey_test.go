@@ -44,7 +44,7 @@ func (m *monkey) anywhere() image.Point {
 }
 
 func (m *monkey) actAsPerson() {
-	const afterLeader = `puoiiISNDMXUPgCTetwr[]{}nWR()<>bA|-|-xzs=hjklHJKL/ycvf,.123`
+	const afterLeader = `puoiiOOISNDMXUPgCTetwr[]{}nWR()<>bA|-|-xzs=hjklHJKL/ycvf,.123`
 	const plain = "hjklwbegG0$vVynNoqrt12/?[] ae\r\r\r\t\x7f\x15\x17\x04\x02"
 	switch m.IntN(10) {
 	case 0, 1, 2:
@@ -123,6 +123,7 @@ func TestAMonkeyCanNeitherCrashNorHangTheWindow(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			h := newHome(t, `command = label=Wait run=cat`, `provider = label=Rows run="~/rows"`)
 			h.Write("rows", "#!/bin/sh\n"+`echo '[{"id": "a", "title": "A"}]'`)
+			quietClaude(h)
 			// The monkey may detach, or close the last tab, and then gets a new window.
 			d := openDesk(h, roosttest.HostOptions{Command: `while roost 2>>crash; do :; done; echo "status $?" >>crash`})
 			m := &monkey{d, rand.New(rand.NewPCG(seed, 0)), cols, rows}

@@ -3,6 +3,7 @@
 package window_test
 
 import (
+	"strings"
 	"testing"
 
 	"roost/internal/agent"
@@ -33,5 +34,7 @@ func TestThePaletteResumesAnAgentThatIsNotOnShow(t *testing.T) {
 	d = openDesk(h, roosttest.HostOptions{})
 	d.command("resume agents")
 	d.WaitText("Resuming 1 agent.")
-	d.session.WaitText(hidden, "launched <--resume=talk>")
+	d.until("the agent resumed", func() bool {
+		return strings.Contains(strings.ReplaceAll(d.session.Screen(hidden), "\n", ""), "--resume=talk>")
+	})
 }

@@ -61,7 +61,9 @@ func TestEveryRowOfThePaletteCanBeBound(t *testing.T) {
 	d := newDesk(t)
 	var lines []string
 	for _, item := range must(d, wire.PaletteOpen, wire.PaletteOpenParams{}).Items {
-		lines = append(lines, "keybind = f5 = "+item.ID)
+		if !strings.HasPrefix(item.ID, "host:") { // which come and go with the saved hosts
+			lines = append(lines, "keybind = f5 = "+item.ID)
+		}
 	}
 	d.reconfigure(lines...)
 	roosttest.Equal(t, "the notice", must(d, wire.AppNoticeDump, wire.Empty{}).BottomLine, nil)

@@ -182,6 +182,8 @@ func (b *inbox) key(w *Window, k vt.Key) {
 		b.writeKey(w, k)
 	case cancels(k) || name == "q":
 		w.setOverlay(nil)
+	case slices.Contains(w.keys.leaders, chordOf(k)): // or the key after it would be taken for an answer
+		w.closeAnd(func() { w.setLeading(true) })
 	case name == "/":
 		w.openAgents()
 	case r == nil:

@@ -38,7 +38,7 @@ func (b *inbox) answerable(w *Window, r *inboxRow) bool {
 	case !r.waits():
 		b.problem = "There is no question here to answer."
 	case r.settling != nil || r.seen == 0:
-		b.problem = "Not sent: this question has only just come. Read it, then answer."
+		b.problem = "Not sent: this has only just come into view. Read it, then answer."
 		w.settle(r) // or a key that is pressed again and again would get through
 	default:
 		return true
@@ -55,6 +55,7 @@ func (b *inbox) allowable(w *Window, r *inboxRow) bool {
 		w.say("The agent shows only a part of this. Read it here before you allow it.")
 	case r.seen < len(r.lines):
 		r.top, b.problem = r.seen, "Not sent yet: here is more of it. Answer once you have read to the end."
+		w.settle(r)
 	default:
 		return true
 	}

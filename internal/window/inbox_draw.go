@@ -209,7 +209,7 @@ func (b *inbox) drawStatus(w *Window, r *inboxRow, line image.Rectangle) {
 	case r.busy:
 		text = "Sending…"
 	case r.settling != nil:
-		text = "A new question."
+		text = "This has just come into view."
 	case r.cut():
 		text = "The agent shows only a part of this, so it can be allowed only in its tab."
 	case below > 0:

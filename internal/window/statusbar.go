@@ -87,5 +87,3 @@ func (w *Window) pathOn(id wire.ID, path string) string {
 	}
 	return w.paths.Abbreviate(path)
 }
-
-func (w *Window) abbreviate(path string) string { return w.paths.Abbreviate(path) }

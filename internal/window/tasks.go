@@ -60,7 +60,7 @@ func slowly[P, R any](w *Window, title, doing string, op wire.Op[P, R], params P
 		result, err := request(w, op, params)
 		switch watched := w.overlay == c; {
 		case err != nil && watched:
-			w.confirm("failure", title, explain(err), "", nil)
+			w.confirm("failure", title, "Not done. "+explain(err), "", nil)
 		case err != nil:
 			w.warn(noticeSession, title+": "+explain(err))
 		case watched:
@@ -92,7 +92,7 @@ func (w *Window) offerMerge(project *workspace.Project, state wire.TaskState) {
 	detail := fmt.Sprintf("That brings %s into %s.", count(state.Ahead, "commit"), target)
 	switch blocker := orEmpty(state.Blocker); {
 	case blocker == "dirty":
-		detail = fmt.Sprintf("Some of its work is not committed. That is committed first, under a message of yours, and all of it goes into %s.", target)
+		detail = fmt.Sprintf("Some of its work is not committed. You give that a commit message next, and then all of it goes into %s.", target)
 		mergeAs := merge
 		merge = func(cleanup bool, _ string) {
 			w.prompt("Commit message", project.Name, "Enter commits and merges, Esc cancels.", func(message string) error {
