@@ -211,5 +211,7 @@ func TestTheSidebarFollowsTheWork(t *testing.T) {
 	}
 	window.WaitText("+12")
 	window.WaitText("+34")
-	t.Log(window.Screen())
+	window.WaitText("overlaps first")
+	r.home.Ctl("task", "discard", "first")
+	r.until("the warning to go", func() bool { return !strings.Contains(window.Screen(), "overlaps") })
 }

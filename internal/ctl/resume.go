@@ -32,6 +32,7 @@ func (a *app) startAgent() *cobra.Command {
 				_, _ = wire.NotificationCreate.Call(s, wire.NotificationCreateParams{TabID: tab.TabID, Title: "The agent did not start", Body: missing.Message})
 				return launch, missing
 			}
+			fmt.Fprintf(a.stdout, "\x1b]2;%s\a", args[0]) // in place of this command's own title
 			return wire.AgentStart.Call(s, tab)
 		})
 	})

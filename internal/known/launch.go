@@ -3,6 +3,7 @@ package known
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"roost/internal/agent"
 )
@@ -29,7 +30,7 @@ func LaunchCommand(source, model string, args []string, prompt string) (argv []s
 	}
 	argv, prompt = append(argv, args...), asText(prompt)
 	switch {
-	case strings.TrimSpace(prompt) == "":
+	case prompt == "":
 		return argv, ""
 	case len(prompt) > maxArgumentBytes:
 		return argv, prompt
@@ -42,8 +43,18 @@ func LaunchCommand(source, model string, args []string, prompt string) (argv []s
 // asText keeps an agent from taking a prompt for a command of its own, or of a shell.
 func asText(prompt string) string {
 	prompt = strings.ReplaceAll(prompt, "\x00", "")
-	if !strings.ContainsAny(prompt, " \n") {
-		prompt += " " // even after "--", Claude Code runs a subcommand of that name
+	// A paste drops control characters, and the agents drop white space.
+	bare := strings.TrimFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' })
+	lastWord := prompt[strings.LastIndexAny(prompt, " \n")+1:]
+	switch {
+	case bare == "":
+		return ""
+	case bare[0] == '/' || bare[0] == '!' || among("exit quit :q :q! :wq :wq!", bare):
+		return asText("Task: " + prompt)
+	case strings.Trim(prompt, "abcdefghijklmnopqrstuvwxyz-") == "": // even after "--", Claude Code runs a subcommand of that name
+		return prompt + " "
+	case strings.Contains(lastWord, "@"): // else opencode waits in its menu of files
+		return prompt + " "
 	}
 	return prompt
 }
