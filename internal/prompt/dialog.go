@@ -182,7 +182,7 @@ func opencodeDialog(s screen, lines []string) (d Dialog) {
 	}
 	var box []string
 	for _, row := range s.rows[top:bottom] {
-		box = append(box, string(row.AppendText(nil, left+1, right)))
+		box = append(box, strings.TrimRight(string(row.AppendText(nil, left+1, right)), " "))
 	}
 	if heading := tidy(box); len(heading) == 0 || !strings.HasPrefix(heading[0], "△") {
 		options, end := numberedOptions(box)
