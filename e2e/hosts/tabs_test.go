@@ -110,6 +110,7 @@ func TestAnAgentOnAHostIsAnsweredFromTheLocalInbox(t *testing.T) {
 	if exists(file) {
 		t.Fatal("the command ran unasked")
 	}
+	s.WaitText("│ 4  No") // before its dialog is drawn, an answer is refused as stale
 	s.WaitText("y Approve")
 	s.Type("y")
 	s.until("the end of the turn", func() bool { return strings.Contains(s.there.Screen(tab.Bare()), "All done there") })
