@@ -37,7 +37,7 @@ func TestTheLinkIsCutInAFlood(t *testing.T) {
 	s.Type(flood)
 	s.WaitText("flood 3")
 	s.sshd.SetLink(sshd.Link{Down: true})
-	s.WaitText("box · the connection was lost")
+	s.WaitText("box · connection lost")
 	report := s.waitStatus(s.host, "a second retry", func(r wire.HostReport) bool { return r.Retry != nil && r.Retry.Attempt == 2 })
 	if r := report.Retry; r.Budget != 10 || r.DelayMS < 1000 || r.DelayMS > 2000 || r.Reason == "" {
 		t.Fatalf("the second retry is %+v", *r)
@@ -47,11 +47,13 @@ func TestTheLinkIsCutInAFlood(t *testing.T) {
 	s.far.Write("stop", "")
 	s.there.WaitText(tab.Bare(), "ended-2")
 	roosttest.Must(s.there, wire.TabSetTitle, wire.TabSetTitleParams{TabID: tab.Bare(), Title: "renamed-meanwhile"})
+	roosttest.Must(s.there, wire.NotificationCreate, wire.NotificationCreateParams{TabID: tab.Bare(), Title: "Raised meanwhile"})
 
 	s.sshd.SetLink(sshd.Link{})
 	after := s.waitConnected(s.host)
 	roosttest.Equal(t, "the connection", *after.Connect, wire.HostConnection{SessionID: before.Connect.SessionID, Resumed: true})
 	s.WaitText("renamed-meanwhile")
+	s.until("the banner that was missed", func() bool { return strings.Contains(s.Received(), "box: Raised meanwhile") })
 	s.Type("echo again-$((1+1))\r")
 	s.WaitText("again-2")
 	s.waitSameScreen(tab)

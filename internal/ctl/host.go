@@ -3,6 +3,7 @@ package ctl
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -106,7 +107,7 @@ func (a *app) hostStatus() *cobra.Command {
 }
 
 func describeHost(out *plain, h wire.HostReport) {
-	out.line("%s", strings.TrimSpace(strings.Join([]string{h.ID, h.Label, string(h.State), h.Rollup}, " ")))
+	out.line("%s %s %s", h.ID, h.Label, strings.TrimSpace(strings.Join(slices.Compact([]string{string(h.State), h.Rollup}), " ")))
 	if h.Retry == nil && !strings.Contains(h.Rollup, h.Reason) {
 		out.line("  %s", h.Reason)
 	}

@@ -56,7 +56,7 @@ const (
 	exitCannotRun = 126
 	exitNotFound  = 127
 
-	reasonLost     = "the connection was lost"
+	reasonLost     = "connection lost"
 	reasonStranger = "it does not answer as a Roost session does"
 )
 

@@ -56,7 +56,7 @@ func TestWhichFailuresAreRetried(t *testing.T) {
 		{"sh: 1: exec: roost-session: Permission denied", false, 126, NotInstalled, "does not run"},
 		{"ssh: connect to host box port 22: Connection refused", false, 255, Passing, "refused the connection"},
 		{"ssh: Could not resolve hostname box: Name or service not known", false, 255, Passing, "looked up"},
-		{"", false, 0, Passing, "was lost"},
+		{"", false, 0, Passing, "lost"},
 		{"noise", true, 255, Lasting, "too much"},
 	} {
 		if have := classify("box", c.stderr, c.cutShort, c.exit); have.Cause != c.cause || !strings.Contains(have.Reason, c.reason) {

@@ -3,6 +3,7 @@ package upload
 import (
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -34,7 +35,8 @@ func nameFor(path string) string {
 }
 
 // Dropped returns the paths in a paste that is nothing but absolute paths, in
-// one of the forms that terminals give a dropped file: escaped, quoted, or as a URL.
+// one of the forms that terminals give a dropped file: escaped, quoted, as a
+// URL, or as it is.
 func Dropped(paste string) []string {
 	const longest = 256 << 10
 	if len(paste) > longest {
@@ -45,11 +47,13 @@ func Dropped(paste string) []string {
 		if address, err := url.Parse(word); err == nil && address.Scheme == "file" {
 			paths[i] = address.Path
 		}
-		if !filepath.IsAbs(paths[i]) {
-			return nil
-		}
 	}
-	return paths
+	if paths != nil && !slices.ContainsFunc(paths, func(path string) bool { return !filepath.IsAbs(path) }) {
+		return paths
+	} else if whole := strings.TrimSpace(paste); filepath.IsAbs(whole) && !strings.Contains(whole, "\n") {
+		return []string{whole}
+	}
+	return nil
 }
 
 // splitWords splits as a shell would, but expands nothing. It returns nil for an open quote.

@@ -14,7 +14,7 @@ func TestDropped(t *testing.T) {
 	for paste, want := range map[string][]string{
 		`/a\ b.png /c `: {"/a b.png", "/c"}, `'/it'\''s' "/x y"`: {"/it's", "/x y"},
 		"file:///a%20b\r\nfile://localhost/c\r\n": {"/a b", "/c"},
-		"cat /a": nil, "/bin/ls -l": nil, "'/open": nil, "": nil, "https://x/y": nil,
+		"cat /a": nil, "/it's a.png": {"/it's a.png"}, "/a\nb": nil, "'/open": nil, "": nil, "https://x/y": nil,
 	} {
 		if have := Dropped(paste); !slices.Equal(have, want) {
 			t.Errorf("%q gives %q, want %q", paste, have, want)

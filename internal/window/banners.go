@@ -46,6 +46,28 @@ func (w *Window) applyBanner(l *link, b frame.Banner) {
 	w.banners.desktop.Show(banner.Banner{Tab: b.Tab, Title: vt.Printable(b.Title), Body: strings.Join(lines, "\n")})
 }
 
+// raiseMissedBanners finds, in the first update after a host was lost, what
+// came up meanwhile and still waits to be seen.
+func (w *Window) raiseMissedBanners(l *link, update frame.Update) {
+	if l.host == nil || l.greeted || len(l.projects) == 0 {
+		return
+	}
+	for _, tab := range update.Tabs {
+		if tab == nil || !tab.Notification.Pending {
+			continue
+		} else if old := w.tabs[tab.ID]; old == nil || old.Notification != tab.Notification {
+			w.applyBanner(l, frame.Banner{Tab: tab.ID, Title: tab.Notification.Title, Body: tab.Notification.Body})
+		}
+	}
+	if update.Board != nil {
+		for _, ask := range update.Board.Asks {
+			if !w.isAsk(ask.ID) {
+				w.applyBanner(l, frame.Banner{Tab: ask.ID, Title: ask.Source, Body: ask.Title})
+			}
+		}
+	}
+}
+
 func (w *Window) followBanner(tab wire.ID) {
 	w.host.Raise()
 	w.touch()

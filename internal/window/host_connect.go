@@ -53,6 +53,9 @@ func (w *Window) hangUp(l *link) {
 
 // disconnectHost leaves its session running.
 func (w *Window) disconnectHost(l *link) {
+	if stop := l.host.stopInstalling; stop != nil {
+		stop()
+	}
 	w.hangUp(l)
 	w.forget(l)
 }

@@ -48,7 +48,7 @@ func (w *Window) commandsFor(l *link) (rows []paletteRow) {
 		add("connect", "Connect to "+l.label, func() { w.connectHost(l, true) })
 	}
 	if failure := h.failure; failure != nil {
-		add("why", "Why "+l.label+" is not connected", func() {
+		add("why", "Show why there is no link to "+l.label, func() {
 			w.confirm("host_failure", l.label+": "+failure.Reason, cmp.Or(failure.Detail, "That is all that is known."), "", nil)
 		})
 	}
@@ -65,7 +65,7 @@ func (w *Window) commandsFor(l *link) (rows []paletteRow) {
 			})
 		})
 	}
-	add("remove", "Remove "+l.label, func() {
+	add("remove", "Remove the saved host "+l.label, func() {
 		if err := w.removeHost(l); err != nil {
 			w.warn(noticeAction, explain(err))
 		} else {

@@ -26,9 +26,10 @@ func (l *link) dot() string {
 }
 
 func (w *Window) hostMark(l *link) mark {
+	green := vt.Indexed(2)
 	switch dot := l.dot(); {
 	case dot == dotConnected:
-		return mark{glyph: "●", color: w.theme.Finished}
+		return mark{glyph: "●", color: green}
 	case dot == dotPending:
 		return mark{glyph: "◐", color: w.theme.Waiting}
 	case l.host.failure != nil:
@@ -42,7 +43,7 @@ func (w *Window) nextStep(l *link) (title string, run func()) {
 	switch h, r := l.host, l.host.remedy(); {
 	case r != nil:
 		return r.verb + " Roost there", func() { w.offerRemedy(l, func() bool { return w.overlay == nil }) }
-	case h.installing || h.state == wire.HostConnecting:
+	case h.stopInstalling != nil || h.state == wire.HostConnecting:
 		return "", nil
 	case l.socket != nil && len(l.projects) == 0:
 		return "New project", func() { w.newProjectOn(l) }
@@ -74,7 +75,7 @@ func (w *Window) appendHostRows(rows []sidebarRow, l *link) []sidebarRow {
 		w.print(4, y, right-1, l.label, muted.With(vt.Bold))
 	})
 	var lines []string
-	if h := l.host; h.failure != nil && !h.installing {
+	if h := l.host; h.failure != nil && h.stopInstalling == nil {
 		lines = wrap(h.failure.Reason, sidebarCols-6)
 	} else if h.state == wire.HostStopped {
 		lines = []string{"its session stopped"}

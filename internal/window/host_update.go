@@ -18,7 +18,7 @@ type remedy struct {
 func (h *remoteHost) remedy() *remedy {
 	overSSH := h.target.Kind == remote.SSH
 	switch {
-	case h.installing:
+	case h.stopInstalling != nil:
 	case overSSH && h.failure != nil && h.failure.Cause == remote.NotInstalled:
 		return &remedy{"update", "Install", true}
 	case overSSH && (h.failure != nil && h.failure.Curable() || h.state == wire.HostConnected && h.older):
@@ -58,14 +58,18 @@ func (w *Window) offerRemedy(l *link, apt func() bool) {
 
 func (w *Window) install(l *link, target remote.Target) {
 	h := l.host
-	h.installing = true
+	ctx, cancel := context.WithCancel(context.Background())
+	h.stopInstalling = cancel
 	w.retract(noticeSession)
 	w.spawn(func() {
-		err := remote.Install(context.Background(), target)
+		defer cancel()
+		err := remote.Install(ctx, target)
 		w.update(func() {
-			if h.installing, w.stale = false, true; err != nil {
+			if h.stopInstalling, w.stale = nil, true; ctx.Err() != nil {
+				w.say("Stopped installing on %s.", l.label)
+			} else if err != nil {
 				w.warn(noticeSession, fmt.Sprintf("Roost was not installed on %s: %v", l.label, err))
-			} else if w.linkTo(l.number) == l {
+			} else {
 				w.say("%s has Roost %s.", l.label, version.Number)
 				w.connectHost(l, true)
 			}

@@ -31,7 +31,8 @@ type remoteHost struct {
 	// older says that its session is of an earlier version than this window,
 	// and replaced that it has a newer binary there.
 	older, replaced bool
-	installing      bool
+	// stopInstalling is set while Roost is being copied there.
+	stopInstalling context.CancelFunc
 	// uploaded is closed when the last drop of files has been dealt with.
 	uploaded chan struct{}
 
@@ -164,7 +165,7 @@ func (w *Window) rollup(l *link) string {
 // progress says what the window is doing about a host, if anything.
 func (l *link) progress() string {
 	switch h := l.host; {
-	case h.installing:
+	case h.stopInstalling != nil:
 		return "installing…"
 	case l.quiet():
 		return "not answering…"

@@ -40,7 +40,8 @@ type link struct {
 type stream struct {
 	socket  *sys.Socket
 	calls   *frame.Calls
-	waiting int // calls
+	waiting int  // calls
+	greeted bool // its first update has come
 	// Only a host's stream has these, as the window may never wait to write to one.
 	outbox *sys.Outbox
 	pulse  *remote.Pulse
@@ -147,7 +148,7 @@ func (w *Window) readStream(l *link, a attachment) error {
 	if l.host != nil {
 		messages.Limit = remote.MaxMessage
 	}
-	for first, unpainted := true, 0; ; first = false {
+	for unpainted := 0; ; {
 		kind, body, err := messages.Next()
 		if err != nil || kind == frame.KindStopping {
 			return err
@@ -157,7 +158,7 @@ func (w *Window) readStream(l *link, a attachment) error {
 			w.mu.Unlock()
 			return io.EOF
 		}
-		if err = w.handleMessage(l, kind, body); first && err == nil {
+		if err = w.handleMessage(l, kind, body); !l.greeted && err == nil {
 			w.greet(l)
 		} else if err != nil && l.host != nil {
 			w.forget(l) // nobody may draw what was half applied
@@ -175,6 +176,7 @@ func (w *Window) readStream(l *link, a attachment) error {
 
 // greet follows the first update of a stream.
 func (w *Window) greet(l *link) {
+	l.greeted = true
 	w.arrange()
 	unsent := l.unsent
 	l.unsent, l.unsentBytes = nil, 0
@@ -208,6 +210,7 @@ func (w *Window) handleMessage(l *link, kind frame.Kind, body []byte) error {
 		} else if err := l.host.admit(&update); err != nil {
 			return err
 		}
+		w.raiseMissedBanners(l, update)
 		return w.applyUpdate(l, update)
 	case frame.KindResponse:
 		var response wire.Response

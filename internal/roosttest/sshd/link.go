@@ -1,9 +1,13 @@
 package sshd
 
 import (
+	"errors"
 	"net"
 	"sync/atomic"
+	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Link is the network between ssh and sshd. The zero Link is perfect.
@@ -66,6 +70,18 @@ func (s *Server) relay(client, server net.Conn) {
 	}
 }
 
+// send raises no SIGPIPE, which the benchmark takes for its own output's. The
+// other direction notices a failure.
+func send(to net.Conn, data []byte) {
+	if raw, err := to.(syscall.Conn).SyscallConn(); err == nil {
+		_ = raw.Write(func(fd uintptr) (done bool) {
+			n, err := unix.SendmsgN(int(fd), data, nil, nil, unix.MSG_NOSIGNAL)
+			data = data[max(n, 0):]
+			return len(data) == 0 || err != nil && !errors.Is(err, unix.EAGAIN)
+		})
+	}
+}
+
 type packet struct {
 	data []byte
 	due  time.Time
@@ -78,7 +94,7 @@ func (s *Server) carry(r *relay, from, to net.Conn, count *atomic.Int64) {
 		defer close(delivered)
 		for p := range inFlight {
 			if time.Sleep(time.Until(p.due)); !r.frozen.Load() {
-				_, _ = to.Write(p.data) // the other direction notices
+				send(to, p.data)
 			}
 		}
 	}()
