@@ -114,7 +114,6 @@ func TestWaitingForEvents(t *testing.T) {
 		s.OK(`{"cmd":"wait_for_events","timeout":0}`).Expect(t, `{"seq":0,"missed":false,"events":[]}`)
 		pane := s.OK(`{"cmd":"split_pane"}`).Text("pane_id")
 		tab, waiter := s.tabOf(pane), s.home.Boo()
-		s.ops.WaitText(tab, "$")
 		waiter.Send(`{"cmd":"wait_for_events","since":0}`)
 		s.report(tab, "working", `,"tool":"Bash"`)
 		waiter.Read().Expect(t, `{"ok":true,"seq":1,"missed":false,"events":[{"seq":1,"type":"state_changed","time":"*","tab_id":%q,

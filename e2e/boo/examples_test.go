@@ -56,6 +56,19 @@ func TestTheClassicOneLinersRunWithNetcat(t *testing.T) {
 	})
 }
 
+func TestNetcatStaysForEventsAndForSlowReplies(t *testing.T) {
+	s := newScene(t)
+	tab := s.id(s.tab)
+	s.typed(tab, `echo '{"cmd":"wait_for_events","timeout":0.3}' | nc -U "$BOO_SOCK"`).Expect(t, `{"events":[]}`)
+	twice := s.run(tab, `{ echo '{"cmd":"get_theme"}'; sleep 0.3; echo '{"cmd":"get_theme"}'; } | nc -U "$BOO_SOCK"`)
+	roosttest.Equal(t, "the replies to a slow writer", strings.Count(twice, `"ok":true`), 2)
+
+	s.ops.Type(tab, `echo '{"cmd":"subscribe","events":["focus_changed"]}' | nc -U "$BOO_SOCK"`+"\r")
+	s.ops.WaitText(tab, `"subscribed"`)
+	s.OK(`{"cmd":"split_pane"}`)
+	s.ops.WaitText(tab, `"event":"focus_changed"`)
+}
+
 func TestTheOneLinerThatStartsATaskRunsWithNetcat(t *testing.T) {
 	t.Parallel()
 	h, model := roosttest.NewHome(t), agents.NewModel(t)

@@ -31,7 +31,6 @@ exec cat`))
 		c.WaitText(talker, want)
 	}
 	roosttest.JSON(h.Run("/bin/cat", "error")).Expect(t, `{"error":{"code":"pending","reason":"possible_loop","approval_id":%q}}`, card[1])
-	t.Log(c.Screen(talker), h.Ctl("inbox"))
 
 	h.Ctl("respond", "--ask", card[1], "allow")
 	c.WaitText(listener, "21  again")

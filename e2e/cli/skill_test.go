@@ -33,6 +33,7 @@ func TestSkillsCommandsRun(t *testing.T) {
 	agents.Claude(h, model)
 	model.On("Review the last commit", agents.Reply{Text: "Nothing to mend"})
 	h.Write("Makefile", "all:\n\t@echo built it\n")
+	h.Run("/bin/sh", "-c", "git init -q && git add Makefile && git -c user.name=t -c user.email=t@example.com commit -qm first")
 	c := h.Start()
 	own, script := c.Active(), ""
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(checkedIn(t, skillFile), -1) {

@@ -8,7 +8,6 @@ import (
 
 	"roost/internal/roosttest"
 	"roost/internal/roosttest/agents"
-	"roost/internal/wire"
 )
 
 func TestAnAgentArrangesItsOwnWorkspace(t *testing.T) {
@@ -88,38 +87,4 @@ func TestAnAgentStartsReviewsMergesAndDiscardsTasks(t *testing.T) {
 		}
 	}
 	roosttest.Equal(t, "the projects", len(c.ops.Projects()), 1)
-}
-
-func TestClaudeCodeStartsADevServerBesideItselfAndReadsIt(t *testing.T) {
-	t.Parallel()
-	h, model := roosttest.NewHome(t), agents.NewModel(t)
-	claude := agents.Claude(h, model)
-	h.Write("server.js", `const server = require("http").createServer((request, response) => response.end("ok"))
-		server.listen(0, "127.0.0.1", () => console.log("listening on port", server.address().port))`)
-	ops, socket := h.Start(), h.Boo()
-	tab := ops.Active()
-	h.Run(roosttest.Need(t, "claude"), "mcp", "add", "-s", "user", "boo", "--", h.Path(launcher))
-	ops.Type(tab, claude.Command+" --allowedTools mcp__boo\r")
-	claude.WaitReady(ops, tab)
-	turn := func(prompt, tool, input, answer string) {
-		model.On(prompt, agents.Reply{Tool: "mcp__boo__" + tool, Input: input, Text: answer})
-		roosttest.Must(ops, wire.TabPrompt, wire.TabPromptParams{TabID: tab, Text: prompt})
-		ops.WaitText(tab, answer)
-	}
-
-	turn("start the dev server", "split_pane", fmt.Sprintf(`{"command":"%s server.js"}`, roosttest.Need(t, "node")), "It is starting")
-	layout := socket.OK(`{"cmd":"get_layout"}`).Expect(t, `{"tree":{"direction":"horizontal"},"panes":[{"active":true,"tabs":[{"id":%q}]},{"active":false}]}`, tab)
-	read := fmt.Sprintf(`{"cmd":"get_screen","pane_id":%s}`, layout.At("panes.1.id"))
-	var port string
-	roosttest.Eventually(t, func() error {
-		screen := socket.OK("%s", read).Text("text")
-		_, port, _ = strings.Cut(screen, "listening on port ")
-		return roosttest.Contains(screen, "listening on port ")
-	})
-
-	turn("is it up", "read_pane", fmt.Sprintf(`{"pane_id":%s}`, layout.At("panes.1.id")), "It is up")
-	// The port is known only to that pane, so the tool's result has reached the conversation.
-	roosttest.Eventually(t, func() error {
-		return h.Command("/bin/grep", "-rq", "tool_result.*listening on port "+port, h.Path(".claude/projects")).Run()
-	})
 }

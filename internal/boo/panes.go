@@ -13,6 +13,7 @@ import (
 var errDirection = errors.New("direction must be left, right, up or down")
 
 func init() {
+	command("get_own_pane", func(r *request) (wire.OwnPane, error) { return wire.PaneOwn.Call(r.ops, wire.Empty{}) })
 	command("split_pane", (*request).splitPane)
 	command("close_pane", (*request).closePane)
 	command("focus_pane", (*request).focusPane)

@@ -79,10 +79,11 @@ func (c *Conn) askPlugin(name string, line []byte) {
 		p.asked[id] = call
 	}
 	c.mu.Unlock()
-	if call.plugin == nil {
+	switch call.plugin {
+	case nil:
 		c.Refuse(fmt.Errorf("unknown command: %.200s", name))
 		return
-	} else if call.plugin == c {
+	case c:
 		c.Refuse(errors.New("a plugin cannot answer on the connection that waits for it"))
 		return
 	}

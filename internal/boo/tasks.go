@@ -53,7 +53,7 @@ type taskReply struct {
 func (r *request) newTask() (reply taskReply, err error) {
 	repo, err := r.folder(r.Repo.Value, "")
 	if err != nil {
-		return reply, errors.New(r.Repo.Value + " is not a git repository.") //nolint:staticcheck // the protocol's own text
+		return reply, errors.New(r.Repo.Value + " is not a git repository.")
 	}
 	reply.Task, err = wire.TaskNew.Call(r.ops, wire.TaskNewParams{
 		Name: r.Name.Value, Repo: repo, Base: r.Base.Value,

@@ -89,7 +89,7 @@ func classify(err error) *failure {
 func advice(refusal *wire.Error) string {
 	switch refusal.Code {
 	case wire.Pending:
-		return fmt.Sprintf(" (approval_id %s); it runs if the person allows it, so do not send it again", refusal.ApprovalID)
+		return fmt.Sprintf(" (approval_id %s)", refusal.ApprovalID)
 	case wire.Stale:
 		return "; `roostctl inbox` shows what is being asked now"
 	case wire.RecipeExists:

@@ -86,18 +86,8 @@ func (c caller) send(ctx context.Context, cmd string, request fields) (fields, e
 		return nil, errNoReply
 	}
 	if string(reply["ok"]) != "true" {
-		return nil, c.refusal(cmd, reply.text("error"))
+		return nil, errors.New(reply.text("error"))
 	}
 	delete(reply, "ok")
 	return reply, nil
-}
-
-func (c caller) refusal(cmd, text string) error {
-	switch {
-	case text == "":
-		text = cmd + " failed"
-	case c.token == "" && strings.Contains(text, "BOO_TOKEN"):
-		text += ", and this server was started without one. Codex passes it on only if env_vars lists it."
-	}
-	return errors.New(text)
 }

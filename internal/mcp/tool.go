@@ -79,7 +79,7 @@ func (t *tool) call(ctx context.Context, from caller, raw json.RawMessage) (stri
 	defer cancel()
 	if from.pane == "" { // Codex gives its servers few of the tab's variables
 		own, _ := from.send(ctx, "get_own_pane", fields{}) // outside a tab there is none
-		from.pane = own.text("pane_id")
+		from.pane, from.token = own.text("pane_id"), cmp.Or(from.token, own.text("token"))
 	}
 	args, err := t.arguments(raw)
 	if err == nil && t.prepare != nil {

@@ -1,5 +1,11 @@
 package wire
 
-// PaneOwn returns the pane that the caller runs in, by its process's ancestors.
-// It serves a program whose parent has not passed on the tab's variables.
-var PaneOwn = Op[Empty, PaneParams]{"pane.own"}
+// PaneOwn tells a program where it runs, by its process's ancestors. It is for
+// one whose parent has not passed on the tab's variables.
+var PaneOwn = Op[Empty, OwnPane]{"pane.own"}
+
+type OwnPane struct {
+	PaneID ID     `json:"pane_id"`
+	TabID  ID     `json:"tab_id"`
+	Token  string `json:"token"`
+}
