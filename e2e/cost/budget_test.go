@@ -235,3 +235,21 @@ func TestAnAgentCannotLiftItsOwnBudget(t *testing.T) {
 	roosttest.Equal(t, "the refusal", string(refusal), "roostctl: forbidden: only a person can change this budget\n")
 	roosttest.Equal(t, "the budget", s.usage().Budget.USD, 5)
 }
+
+func TestABudgetOutlivesARestartAndFollowsAFileThatIsYetToBe(t *testing.T) {
+	h := roosttest.NewHome(t)
+	s := &spender{Conn: h.StartQuiet(), home: h}
+	s.id = s.Active()
+	s.budget("--tokens", "1500")
+	h.Ctl("session", "stop")
+	s.Conn = h.Start()
+	const transcript = "far/away/s.jsonl"
+	roosttest.Must(s.Conn, wire.TabAgentReport, wire.TabAgentReportParams{TabID: s.id, Report: agent.Report{
+		Source: agent.SourceClaude, SessionID: "s", Action: agent.Claim, Lifecycle: agent.Working, Transcript: h.Path(transcript),
+	}})
+	h.Ctl("session", "upgrade")
+	h.Write(transcript, reply("main", "claude-opus-5-6", "")+"\n")
+	roosttest.Equal(t, "crossed by the main thread", s.usage().Budget.Crossed, false)
+	h.Write("far/away/s/subagents/agent-1.jsonl", reply("sub", "claude-opus-5-6", "")+"\n")
+	s.waitHeld()
+}

@@ -27,7 +27,7 @@ func (t *Table) parse(file string, lines []string) error {
 
 func (t *Table) set(line string) error {
 	left, right, found := strings.Cut(line, "=")
-	key, value := strings.Fields(left), strings.Fields(right)
+	key, value := strings.Fields(left), strings.Fields(strings.Trim(right, " \t\"'"))
 	switch {
 	case found && len(key) == 3 && key[1] == "above":
 		return t.setLong(key[0], key[2], value)

@@ -25,10 +25,10 @@ func (m *model) beginComment() {
 			return
 		}
 	}
-	switch it := m.itemAt(m.diff.Cursor); {
-	case it.kind == commentItem:
+	switch it := m.itemAt(m.diff.Cursor); it.kind {
+	case commentItem:
 		m.draft = *it.comment
-	case it.kind == lineItem:
+	case lineItem:
 		m.draft = comments.On(it.file.Path, it.diffLine())
 	default:
 		m.status = tui.Line{tui.Normal.Text("Move to a line to comment on it.")}
