@@ -11,6 +11,9 @@ import (
 func parse(path, text string) (*Workflow, *decoder) {
 	d := &decoder{document: document{path: path}, programs: map[string]*program{}}
 	top := d.parse(text)
+	if top == nil && len(d.faults) == 0 {
+		d.fault(place{}, "the file is empty", "begin with id, initial and states")
+	}
 	if top == nil || !d.expect(top, yaml.MappingNode, "a workflow") {
 		return nil, d
 	}

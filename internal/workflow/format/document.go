@@ -44,7 +44,7 @@ func (d *document) fault(p place, message, suggestion string) {
 	}
 }
 
-// parse returns the top of the YAML, or nil after a fault.
+// parse returns the top of the YAML, or nil if it is empty or has a fault.
 func (d *document) parse(text string) *yaml.Node {
 	d.lines, d.pairs = strings.Split(text, "\n"), map[*yaml.Node][]pair{}
 	for i, line := range d.lines {
@@ -58,7 +58,6 @@ func (d *document) parse(text string) *yaml.Node {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	err := decoder.Decode(&first)
 	if errors.Is(err, io.EOF) || err == nil && len(first.Content) == 0 {
-		d.fault(place{}, "the file is empty", "begin with id, initial and states")
 		return nil
 	} else if err == nil {
 		err = decoder.Decode(&second)

@@ -13,13 +13,22 @@ import (
 )
 
 // Load reads and checks a workflow and those that it runs. Faults in them are
-// a [Diagnostics]; any other error says that the file could not be read.
+// a [Diagnostics]; any other error says that the file could not be read. Where
+// the file sets no spending cap, that of the settings is filled in.
 func (s Sources) Load(path string) (*Workflow, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	return loadFrom(s, path)
+	settings, err := s.Settings()
+	if err != nil {
+		return nil, err
+	}
+	w, err := loadFrom(s, path)
+	if err == nil {
+		w.SpendingCap = w.SpendingCap.Or(settings.SpendingCap)
+	}
+	return w, err
 }
 
 // shelf is where files come from: the disk, or a bundle.
