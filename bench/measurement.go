@@ -15,6 +15,8 @@ type measurement struct {
 	bare   bool // whether the bare PTY takes part
 	// only names the programs that can take part, if not all can.
 	only []string
+	// through, if set, gives each program as this measurement uses it.
+	through func(*program) *program
 	// beside names a tool that run measures too. Its samples follow the program's, row for row.
 	beside string
 	rows   []row
@@ -52,6 +54,9 @@ func (m measurement) compare(programs []*program, rounds int) (outcome, error) {
 			pooled := result.samples[p.name]
 			if pooled == nil {
 				continue
+			}
+			if m.through != nil {
+				p = m.through(p)
 			}
 			taken, err := withRig(p, m.run)
 			if err != nil {
