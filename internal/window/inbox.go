@@ -28,6 +28,7 @@ type inbox struct {
 	// sorting holds until every host has answered, or has had inboxPace to.
 	sorting bool
 	polls   map[*link]*inboxPoll
+	stamp   int64 // of the workspace, when it last made the inbox ask
 
 	// writing is the row whose reply or note is being typed.
 	writing *inboxRow
@@ -56,7 +57,7 @@ func (w *Window) openInboxAt(wanted func(*inboxRow) bool) {
 }
 
 func (b *inbox) poll(w *Window) {
-	b.refresh(w)
+	b.fetchAll(w)
 	w.after(inboxPace, func() {
 		if w.overlay == b {
 			b.sortOnce(w, w.local)
@@ -74,7 +75,22 @@ func (b *inbox) sortOnce(w *Window, awaited ...*link) {
 	}
 }
 
+// refresh asks again only for a new question or state. The rest, such as a title that spins, can wait for the poll.
 func (b *inbox) refresh(w *Window) {
+	var stamp int64
+	for _, tab := range w.tabs {
+		stamp += int64(tab.Inbox.UpdatedAt * 1000)
+	}
+	for _, ask := range w.board.Asks {
+		stamp += int64(ask.ID)
+	}
+	if stamp != b.stamp {
+		b.stamp = stamp
+		b.fetchAll(w)
+	}
+}
+
+func (b *inbox) fetchAll(w *Window) {
 	for _, r := range b.rows {
 		r.gone = r.gone || w.linkOf(r.id()) == nil
 	}

@@ -223,7 +223,7 @@ func (b *inbox) drawStatus(w *Window, r *inboxRow, line image.Rectangle) {
 func (b *inbox) drawButtons(w *Window, r *inboxRow, line image.Rectangle) {
 	x, y, end := line.Min.X, line.Min.Y, line.Max.X
 	if b.writing == r {
-		hint := "Enter sends it, Shift+Enter adds a line, Esc keeps it for later."
+		hint := "Enter sends it, Shift+Enter adds a line, Esc leaves it unsent."
 		if r.ask != nil {
 			hint = "Enter keeps the note, which goes with the option that you then pick."
 		}
@@ -233,8 +233,9 @@ func (b *inbox) drawButtons(w *Window, r *inboxRow, line image.Rectangle) {
 	offer := func(applies bool, key, label string, do func()) {
 		if applies {
 			x = w.button(x, y, end, key, label, func() {
-				b.problem = ""
-				do()
+				if b.problem = ""; w.mouse.clicks == 1 { // a second click would land on the button that takes its place
+					do()
+				}
 			}) - 1
 		}
 	}
