@@ -132,6 +132,15 @@ func TestASessionKilledInACreation(t *testing.T) {
 	roosttest.Equal(t, "the branches", r.main.Git("branch", "--format=%(refname:short)"), "boo/x\nmain")
 }
 
+func TestASessionKilledBeforeTheShellIsReady(t *testing.T) {
+	r := startWithStandIn(t)
+	r.home.Write(".bashrc", "PS1='$ ' PATH=~/bin:$PATH; until [ -e ~/go ]; do sleep 0.02; done\n")
+	task, _ := r.newTask("x")
+	r.killSession()
+	r.home.Write("go", "")
+	r.WaitText(task.TabID, "agent on port")
+}
+
 func TestASessionKilledInAMerge(t *testing.T) {
 	for ending, want := range map[string]string{"false": "(missing)", "true": "work"} {
 		t.Run("the hook ends with "+ending, func(t *testing.T) {

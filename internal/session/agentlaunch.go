@@ -11,6 +11,7 @@ import (
 
 	"roost/internal/agent"
 	"roost/internal/known"
+	"roost/internal/prompt"
 	"roost/internal/store"
 	"roost/internal/sys"
 	"roost/internal/wire"
@@ -153,8 +154,14 @@ func (s *Session) resumeLaunches() {
 		case err != nil || pending.Argv == nil:
 		case running(pending.Started):
 			go s.pasteFirstPrompt(id, pending)
-		case pending.Started.PID == 0 && record.Shell != agent.ShellForeground:
+		case pending.Started.PID == 0 && record.Shell != agent.ShellForeground && s.justBeforeStart(file):
 			go s.typeFirstCommand(id, startCommand+pending.Argv[0])
 		}
 	}
+}
+
+// justBeforeStart tells a launch that a crash cut short from one that failed long ago, or is this session's own.
+func (s *Session) justBeforeStart(file os.DirEntry) bool {
+	info, err := file.Info()
+	return err == nil && info.ModTime().Before(s.startedAt) && s.startedAt.Sub(info.ModTime()) < prompt.SlowLaunchTime
 }

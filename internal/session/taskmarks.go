@@ -2,7 +2,6 @@ package session
 
 import (
 	"reflect"
-	"slices"
 	"time"
 
 	"roost/internal/git"
@@ -43,17 +42,11 @@ func (s *Session) stirTask(id wire.ID) {
 	}
 }
 
-// measureTasksSoon takes no ids to mean every task.
-func (s *Session) measureTasksSoon(ids ...wire.ID) {
-	records, _ := s.tasks.book.All()
+// measureTaskSoon is stirTask for a caller without the session's lock.
+func (s *Session) measureTaskSoon(id wire.ID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, r := range records {
-		onBoard := slices.ContainsFunc(s.board.Tasks, func(mark wire.TaskMark) bool { return mark.TaskID == r.ID })
-		if (r.Live() || onBoard) && (len(ids) == 0 || slices.Contains(ids, r.ID)) {
-			s.stirTask(r.ID)
-		}
-	}
+	s.stirTask(id)
 }
 
 // measureTasks runs until nothing more has stirred.

@@ -62,15 +62,14 @@ func (s *Session) resumeTasks() {
 	s.resumeLaunches()
 	records, _ := s.tasks.book.All()
 	for _, r := range records {
-		if r.Removal.Toward == "" {
+		if !r.Live() {
 			continue
 		}
-		// Mending is the first thing that changeTask does.
+		// Even with no change to make, changeTask mends and measures.
 		if err := s.changeTask(wire.TaskRef{TaskID: r.ID}, func(context.Context, *task.Record) error { return nil }); err != nil {
 			slog.Error("cannot finish removing a task", "task", r.ID, "error", err)
 		}
 	}
-	s.measureTasksSoon()
 }
 
 // findTask resolves a reference. It takes the session's lock.
@@ -110,7 +109,7 @@ func (s *Session) changeTask(ref wire.TaskRef, change func(context.Context, *tas
 		return err
 	}
 	defer s.tasks.book.Lock(r.Repo)()
-	defer s.measureTasksSoon()
+	defer s.measureTaskSoon(r.ID)
 	ctx, cancel := gitContext()
 	defer cancel()
 	if r, err = s.tasks.book.Get(r.ID); err != nil {
@@ -179,7 +178,7 @@ func (s *Session) taskStatus(_ *call, ref wire.TaskRef) (wire.TaskState, error) 
 	defer cancel()
 	state, err := r.Status(ctx)
 	state.TaskPlace = s.placeOfTask(r, ref)
-	s.measureTasksSoon(r.ID)
+	s.measureTaskSoon(r.ID)
 	return state, err
 }
 
@@ -203,6 +202,6 @@ func (s *Session) taskDiff(_ *call, p wire.TaskDiffParams) (changes wire.TaskCha
 		}
 		changes.Diff, changes.Truncated = &text, new(len(text) < len(whole))
 	}
-	s.measureTasksSoon(r.ID)
+	s.measureTaskSoon(r.ID)
 	return changes, err
 }

@@ -58,16 +58,14 @@ func (r *Record) copyIncluded(ctx context.Context) error {
 	return copyFiles(r.Repo, r.Path, ignored)
 }
 
-// ignoredWork lists the ignored files that may be somebody's work: small ones
-// outside ignored folders and those of .worktreeinclude, unless they are still as they were copied.
+// ignoredWork lists the ignored files that may be somebody's work: small files, small
+// folders and those of .worktreeinclude, unless they are still as they were copied.
 func (r Record) ignoredWork(ctx context.Context) ([]string, error) {
 	paths, err := r.included(ctx, r.Path)
 	entries, statusErr := git.In(r.Path).List(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
 	for _, entry := range entries {
 		if path, ignored := strings.CutPrefix(entry, "!! "); ignored {
-			if info, err := os.Lstat(filepath.Join(r.Path, path)); err == nil && info.Size() <= maxLooseBytes {
-				paths = append(paths, path)
-			}
+			paths = append(paths, filesIn(r.Path, path, maxLooseBytes)...)
 		}
 	}
 	return slices.DeleteFunc(paths, func(path string) bool {
@@ -122,12 +120,17 @@ func copyFile(source string, root *os.Root, path string) error {
 	return errors.Join(err, out.Close(), root.Chtimes(path, info.ModTime(), info.ModTime()))
 }
 
-// filesIn lists all but the folders under dir, which need not exist.
-func filesIn(dir string) (paths []string) {
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			paths = append(paths, path)
+// filesIn lists the files at or under a path in dir, or none if they take more room on a disk than limit.
+func filesIn(dir, path string, limit int64) (paths []string) {
+	const block = 4096
+	_ = filepath.Walk(filepath.Join(dir, path), func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() {
+			return nil
+		} else if limit -= max(info.Size(), block); limit < 0 {
+			paths = nil
+			return fs.SkipAll
 		}
+		paths = append(paths, strings.TrimPrefix(path, dir+"/"))
 		return nil
 	})
 	return paths

@@ -24,7 +24,9 @@ func TestDiscardAndRestore(t *testing.T) {
 			tree.Link("link", "nowhere")
 			tree.Remove("committed")
 		},
-		"ignored files": func(_ *desk, tree repos.Repo) { tree.Write(".env", "edited", "sub/notes.local", "mine") },
+		"ignored files": func(_ *desk, tree repos.Repo) {
+			tree.Write(".env", "edited", "sub/notes.local", "mine", "plans.local/a/b", "a small folder")
+		},
 		"files that git was told not to look at": func(_ *desk, tree repos.Repo) {
 			tree.Git("update-index", "--assume-unchanged", "f")
 			tree.Git("update-index", "--skip-worktree", "g")
@@ -104,10 +106,10 @@ func TestAnUnresolvedConflictIsSaved(t *testing.T) {
 func TestBuildOutputIsNotKept(t *testing.T) {
 	d := newDesk(t, ".gitignore", "node_modules/\napp\n")
 	r, tree := d.start("x")
-	tree.Write("node_modules/a/index.js", "x", "app", strings.Repeat("x", 2<<20))
+	tree.Write("node_modules/a/index.js", "x", "node_modules/b.js", strings.Repeat("x", 1<<20), "app", strings.Repeat("x", 2<<20))
 	d.must(os.Chmod(tree.Path("node_modules/a"), 0o500))
 	d.discard(r)
-	roosttest.Equal(t, "what is left", filesIn(d.root), nil)
+	roosttest.Equal(t, "what is left", filesIn(d.root, ".", 1<<30), nil)
 }
 
 func TestTheUsersWorktreesStay(t *testing.T) {

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 
 	"roost/internal/git"
@@ -68,7 +69,7 @@ func (b *Book) rebuild(ctx context.Context, r *Record) error {
 	if err := work.Change(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", snapshot); err != nil {
 		return err
 	}
-	err := copyFiles(ignored, r.Path, filesIn(ignored))
+	err := copyFiles(ignored, r.Path, filesIn(ignored, ".", math.MaxInt64))
 	r.furnish(ctx)
 	return errors.Join(err, work.Change(ctx, "read-tree", "--reset", "--no-recurse-submodules", snapshot+"^2"))
 }
