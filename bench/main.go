@@ -83,8 +83,8 @@ func allMeasurements(o options, in inputs) []measurement {
 		fullTabs(histories), idleTabs(o.tabs), cliCall(), coldStart(), recovery(histories),
 		switching(histories[0]), switchingProjects(histories[0]), resizing(histories[0]), searching(histories[0]), filtering(o.seed),
 		hookCall(), agentLatency(o.seed, o.tabs),
-		socketCalls(in), mcpStart(),
-	}, hostBytes())
+		socketCalls(in), mcpStart(), reviewOpening(in), costTotals(in),
+	}, hostBytes(), remoteMeasurements(in, o.keys))
 }
 
 func choose(all []measurement, only string) ([]measurement, error) {

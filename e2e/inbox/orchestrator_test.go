@@ -52,6 +52,9 @@ func TestTheRealOrchestratorDispatchesATaskAndNeedsACardToMergeIt(t *testing.T) 
 	model.On("write-b", agents.Reply{Command: "echo two > b.txt && git add . && git commit -qm second", Text: "Wrote it"})
 	call("dispatch", "new_agent_task", fmt.Sprintf(`{"name": "second", "prompt": "write-b", "repo": %q}`, repo))
 	task := roosttest.Must(d.Conn, wire.TaskList, wire.TaskListParams{}).Tasks[0]
+	trust := d.waitItem(task.TabID, "the question of trust", func(item wire.InboxItem) bool { return item.Dialog != nil })
+	roosttest.Equal(t, "its options", trust.Dialog.Options, []string{"No, exit", "Yes, I trust this repository"})
+	roosttest.Must(d.Conn, wire.AgentRespond, wire.RespondParams{TabID: task.TabID, Option: 2, UpdatedAt: &trust.UpdatedAt})
 	d.waitItem(task.TabID, "the task's dialog", func(item wire.InboxItem) bool { return item.Dialog != nil && item.Dialog.Kind == wire.DialogPermission })
 	roosttest.Equal(t, "agents in the inbox, and projects", []int{len(d.inbox().Items), len(d.Projects())}, []int{1, 2})
 

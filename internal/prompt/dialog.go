@@ -20,6 +20,8 @@ type Dialog struct {
 	Cut bool
 	// selected is the highlighted option, from 1, of a dialog that takes no digits.
 	selected int
+	// sideways says that its options are in a row.
+	sideways bool
 }
 
 // ReadDialog finds the dialog of a known agent that waits.
@@ -59,12 +61,17 @@ func (d Dialog) KeyFor(option int) (key vt.Key, last bool) {
 	switch {
 	case d.selected == 0:
 		return vt.Key{Code: rune('0' + option), Text: strconv.Itoa(option)}, true
-	case d.selected < option:
-		return vt.Key{Code: vt.KeyRight}, false
-	case d.selected > option:
-		return vt.Key{Code: vt.KeyLeft}, false
+	case d.selected == option:
+		return vt.Key{Code: vt.KeyEnter}, true
 	}
-	return vt.Key{Code: vt.KeyEnter}, true
+	back, on := vt.KeyUp, vt.KeyDown
+	if d.sideways {
+		back, on = vt.KeyLeft, vt.KeyRight
+	}
+	if d.selected < option {
+		return vt.Key{Code: on}, false
+	}
+	return vt.Key{Code: back}, false
 }
 
 var numberedOption = regexp.MustCompile(`^(\s*(?:[❯›>]\s)?\s*)([1-9])\. +(\S.*)`)
@@ -90,6 +97,27 @@ func numberedOptions(lines []string) (options []string, top int) {
 		}
 	}
 	return options, top
+}
+
+// plainOptions reads a list with no numbers, around the last row that has an indented cursor.
+func plainOptions(lines []string) (options []string, selected, top int) {
+	for y, line := range slices.Backward(lines) {
+		margin, label, marked := strings.Cut(line, "❯ ")
+		if !marked || margin == "" || strings.TrimSpace(margin) != "" {
+			continue
+		}
+		isOption := func(y int) bool {
+			return y >= 0 && y < len(lines) && len(lines[y])-len(strings.TrimLeft(lines[y], " ")) == len(margin)+2
+		}
+		for top = y; isOption(top - 1); top-- {
+			options = slices.Insert(options, 0, strings.TrimSpace(lines[top-1]))
+		}
+		for options = append(options, label); isOption(top + len(options)); {
+			options = append(options, strings.TrimSpace(lines[top+len(options)]))
+		}
+		return options, y - top + 1, top
+	}
+	return nil, 0, 0
 }
 
 // tidy drops the margin that all lines share, and blank lines at either end or in runs.
@@ -120,7 +148,7 @@ var claudeCut = regexp.MustCompile(`(?m)^\s*[↑↓] \d+ more lines?`)
 func claudeDialog(_ screen, lines []string) (d Dialog) {
 	options, end := numberedOptions(lines)
 	if !slices.ContainsFunc(lines[end:], chosenOption.MatchString) {
-		return d // a list in a reply, above the input box
+		options, d.selected, end = plainOptions(lines) // the numbers were those of a list in a reply
 	}
 	top := end
 	for top > 0 && !strings.HasPrefix(lines[top-1], "─") {
@@ -135,7 +163,8 @@ func claudeDialog(_ screen, lines []string) (d Dialog) {
 		}
 		text = append(text, line)
 	}
-	return Dialog{Text: tidy(text), Options: options, Cut: top == 0 || claudeCut.MatchString(strings.Join(lines[top:], "\n"))}
+	d.Text, d.Options, d.Cut = tidy(text), options, top == 0 || claudeCut.MatchString(strings.Join(lines[top:], "\n"))
+	return d
 }
 
 var codexCut = regexp.MustCompile(`\[… \d+ lines?\]`)
@@ -202,7 +231,7 @@ func opencodeDialog(s screen, lines []string) (d Dialog) {
 		if d.selected == 0 {
 			return Dialog{}
 		}
-		d.Text, d.Cut = tidy(box[:y]), len(box) >= opencodeTallest || top == 0
+		d.Text, d.sideways, d.Cut = tidy(box[:y]), true, len(box) >= opencodeTallest || top == 0
 		break
 	}
 	return d
