@@ -1,7 +1,7 @@
 TOOLS := $(or $(ROOST_TEST_TOOLS),$(CURDIR)/.tools)
 LINTER := $(or $(wildcard $(TOOLS)/bin/golangci-lint),golangci-lint)
 
-.PHONY: build run test bench lint
+.PHONY: build run test bench lint dist
 
 # A copy starts a fifth sooner than the file that the linker has just written
 # through mmap. With -C, a session finds its binary replaced only if it changed.
@@ -19,6 +19,9 @@ test:
 
 bench: build
 	go run ./bench $(BENCH)
+
+dist:
+	packaging/build dist $(PLATFORMS)
 
 lint:
 	go vet ./...
