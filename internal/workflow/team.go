@@ -74,9 +74,14 @@ func (t *team) join(ctx context.Context) error {
 	if _, err := t.beat(ctx, map[string]int{}); err != nil {
 		return err
 	}
+	listening := t.feed.subscribe(func(runs.Signal) bool { return false })
+	defer listening.close()
 	t.loops.Go(func() {
 		_ = t.persist(t.ctx, "listen to the database", func() error { return t.Listen(t.ctx, t.hear) })
 	})
+	if _, err := t.await(ctx, listening); err != nil {
+		return err
+	}
 	t.loops.Go(t.keepBeating)
 	t.loops.Go(t.relayTexts)
 	t.loops.Go(func() {

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/dbos-inc/dbos-transact-golang/dbos"
@@ -67,7 +68,8 @@ type Options struct {
 }
 
 type transact struct {
-	dbos dbos.Context
+	dbos    dbos.Context
+	closing atomic.Bool
 	Options
 }
 
@@ -79,9 +81,10 @@ func Open(o Options) (Queues, error) {
 			_ = os.Unsetenv(key)
 		}
 	}
+	t := &transact{Options: o}
 	config := dbos.Config{
 		AppName: name, ApplicationVersion: appVersion, ExecutorID: o.Self, DatabaseURL: o.DatabaseURL,
-		DatabaseSchema: name + "_queues", Logger: slog.New(warnings{o.Log.Handler()}),
+		DatabaseSchema: name + "_queues", Logger: slog.New(warnings{o.Log.Handler(), &t.closing}),
 	}
 	var err error
 	if o.DatabaseURL == "" {
@@ -90,7 +93,6 @@ func Open(o Options) (Queues, error) {
 			return nil, err
 		}
 	}
-	t := &transact{Options: o}
 	if t.dbos, err = dbos.NewContext(context.Background(), config); err != nil {
 		return nil, err
 	}
@@ -141,15 +143,22 @@ func (t *transact) TakeOver(engine string) error {
 	return err
 }
 
-func (t *transact) Close() error { return t.dbos.Shutdown(t.dbos, stopPatience) }
+func (t *transact) Close() error {
+	t.closing.Store(true)
+	return t.dbos.Shutdown(t.dbos, stopPatience)
+}
 
-// warnings keeps DBOS's account of its every move, and its database's URL, out of the log.
-type warnings struct{ slog.Handler }
+// warnings keeps out of the log DBOS's account of its every move, which has the
+// database's URL, and its complaints about being shut down.
+type warnings struct {
+	slog.Handler
+	closing *atomic.Bool
+}
 
 func (w warnings) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level)
+	return level >= slog.LevelWarn && !w.closing.Load() && w.Handler.Enabled(ctx, level)
 }
 
 func (w warnings) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return warnings{w.Handler.WithAttrs(attrs)}
+	return warnings{w.Handler.WithAttrs(attrs), w.closing}
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/pressly/goose/v3"
 	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite" // the driver
-
-	"roost/internal/sys"
 )
 
 // ServerLock is the file in the home that the server's engine keeps locked.
@@ -101,13 +99,13 @@ func (s *sqlite) transact(ctx context.Context, synced bool, do func(*tx) error) 
 func (s *sqlite) announce(*tx, Signal) error { return nil }
 
 func (s *sqlite) served(context.Context) (bool, error) {
-	lock, err := sys.Lock(filepath.Join(s.home, ServerLock))
-	if errors.Is(err, sys.ErrLocked) {
-		return true, nil
-	} else if err == nil {
-		lock.Close()
+	lock, err := os.OpenFile(filepath.Join(s.home, ServerLock), os.O_CREATE, 0o600)
+	if err != nil {
+		return false, err
 	}
-	return false, err
+	defer lock.Close()
+	// Shared, so that one reader does not take another for a server.
+	return unix.Flock(int(lock.Fd()), unix.LOCK_SH|unix.LOCK_NB) != nil, nil
 }
 
 func (s *sqlite) close() error {

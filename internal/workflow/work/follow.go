@@ -16,6 +16,8 @@ const (
 	billingPause = 250 * time.Millisecond
 	// transcriptLag is how long a transcript may trail the end of its turn.
 	transcriptLag = 3 * time.Second
+	// restPatience is how long an agent that was not seen to work may rest before it starts to.
+	restPatience = 10 * time.Second
 	// hookLag is how long a hook may trail the agent's own report.
 	hookLag = 300 * time.Millisecond
 	// escapePause is longer than the time within which a second Esc means "rewind" to Claude Code.
@@ -35,8 +37,8 @@ type tabWatch struct {
 	revision uint64
 	wire.AgentView
 	closed bool
-	// worked, claimed, launched and interrupted say what has been seen since turnTo.
-	worked, claimed, launched, interrupted bool
+	// These say what has been seen since turnTo.
+	worked, prompted, claimed, launched, interrupted bool
 }
 
 func watchTab(ctx context.Context) (*tabWatch, error) {
@@ -91,6 +93,10 @@ func (w *tabWatch) busy() bool {
 	return !w.closed && w.Ownership != nil && (w.Lifecycle == agent.Working || w.Lifecycle == agent.Waiting)
 }
 
+func (w *tabWatch) rests() bool {
+	return w.Ownership != nil && (w.Lifecycle == agent.Finished || w.Lifecycle == agent.Failed)
+}
+
 // await returns when the tab has changed or the time is up.
 func (w *tabWatch) await(ctx context.Context, patience time.Duration) error {
 	timeout := time.After(patience)
@@ -109,6 +115,7 @@ func (w *tabWatch) await(ctx context.Context, patience time.Duration) error {
 			for _, event := range push.Events {
 				if change, ok := wire.AgentReportChanged.Match(event); ok && change.TabID == w.id {
 					w.see(change.AgentView)
+					w.prompted = w.prompted || w.Ownership != nil && w.Ownership.Detail == "user_prompt_submit"
 					changed = true
 				} else if tab, ok := wire.TabClosed.Match(event); ok && tab.TabID == w.id {
 					w.closed, changed = true, true
@@ -119,31 +126,29 @@ func (w *tabWatch) await(ctx context.Context, patience time.Duration) error {
 	return nil
 }
 
-// begun reports whether the agent has taken up the turn's prompt.
+// begun reports whether the agent has taken up the turn's prompt. It need not
+// be seen to work: the turn may be quick, or have passed during a restart.
 func (t *turn) begun() bool {
-	rests := t.tab.Lifecycle == agent.Finished || t.tab.Lifecycle == agent.Failed
-	return t.tab.worked || rests && t.tab.Ownership != nil && t.tab.Ownership.LastEventAt > t.seat.LastEvent
+	return t.tab.worked || t.tab.rests() && (t.tab.prompted || t.tab.Ownership.LastEventAt > t.seat.LastEvent)
 }
 
 // follow returns when the turn has ended.
 func (t *turn) follow(ctx context.Context) error {
 	since := time.Now()
-	var finishedAt time.Time
+	var restsSince time.Time
 	for {
 		switch tab := t.tab; {
 		case tab.closed, tab.Ownership == nil && (tab.claimed || tab.launched && tab.Shell == agent.ShellAtPrompt):
 			return t.gone()
 		case tab.Ownership == nil && time.Since(since) > startPatience:
 			return fmt.Errorf("%s has not started; see tab %s", t.Agent, t.seat.Tab)
-		case t.begun() && tab.Lifecycle == agent.Failed:
-			return fmt.Errorf("the agent's turn failed (%s); see tab %s", tab.Ownership.Detail, t.seat.Tab)
-		case t.begun() && tab.Lifecycle == agent.Finished:
-			finishedAt = cmp.Or(finishedAt, time.Now())
-			if over, err := t.over(time.Since(finishedAt)); over {
+		case t.begun() && tab.rests():
+			restsSince = cmp.Or(restsSince, time.Now())
+			if over, err := t.over(time.Since(restsSince)); over {
 				return err
 			}
 		default:
-			finishedAt = time.Time{}
+			restsSince = time.Time{}
 		}
 		if err := t.reportSpending(); err != nil {
 			return err
@@ -173,10 +178,14 @@ func (t *turn) reportSpending() error {
 
 // over says whether a turn that has been at rest for so long has ended, and how.
 func (t *turn) over(rest time.Duration) (bool, error) {
-	if t.tab.interrupted {
+	sure := t.tab.worked || rest > restPatience
+	switch {
+	case t.tab.Lifecycle == agent.Failed:
+		return sure && rest > hookLag, fmt.Errorf("the agent's turn failed (%s); see tab %s", t.tab.Ownership.Detail, t.seat.Tab)
+	case t.tab.interrupted:
 		return true, errInterrupted
-	} else if !t.hasTranscript() {
-		return rest > hookLag, nil
+	case !t.hasTranscript():
+		return sure && rest > hookLag, nil
 	}
 	timeline, err := t.timeline()
 	if err != nil {
@@ -191,7 +200,7 @@ func (t *turn) over(rest time.Duration) (bool, error) {
 		}
 	}
 	// An early Esc leaves no mark in the transcript.
-	return rest > transcriptLag, errInterrupted
+	return sure && rest > transcriptLag, errInterrupted
 }
 
 // interrupt presses Esc until the agent rests. One that is still starting is about to take up its prompt.
