@@ -46,7 +46,7 @@ func TestAnAgentAnswersAnother(t *testing.T) {
 	roosttest.Equal(t, "the active tab", c.ops.Active(), other)
 
 	c.socket.OK(`{"cmd":"agent_event","tab_id":%q,"event":"needs-input"}`, c.own.ID)
-	c.fails("", "agent_respond", `{"tab_id":%q,"response":"approve"}`, c.own.ID)
+	c.fails("a tab may not answer its own dialog", "agent_respond", `{"tab_id":%q,"response":"approve"}`, c.own.ID)
 }
 
 func TestAnAgentStartsReviewsMergesAndDiscardsTasks(t *testing.T) {
@@ -61,7 +61,9 @@ func TestAnAgentStartsReviewsMergesAndDiscardsTasks(t *testing.T) {
 
 	kept := c.call("new_agent_task", `{"prompt":"write notes","name":"kept"}`).
 		Expect(t, `{"tab_id":"*","workspace_id":"*","path":%q,"branch":"boo/kept"}`, h.Path(".boo/worktrees/shop/kept"))
-	c.call("wait_for_events", `{"since":0}`).Expect(t, `{"missed":false}`)
+	if err := roosttest.Contains(string(c.call("wait_for_events", `{"since":0}`)), `"type": "task_spawned"`); err != nil {
+		t.Error(err)
+	}
 	tab := `{"tab_id":` + string(kept.At("tab_id"))
 	shell(kept.Text("path"), "echo hello >notes")
 	c.call("task_status", "%s}", tab).Expect(t, `{"dirty":true,"mergeable":false,"blocker":"dirty","target":"main"}`)
@@ -69,7 +71,7 @@ func TestAnAgentStartsReviewsMergesAndDiscardsTasks(t *testing.T) {
 	if err := roosttest.Contains(c.call("task_diff", "%s}", tab).Text("diff"), "+hello"); err != nil {
 		t.Error(err)
 	}
-	c.fails("", "merge_task", "%s}", tab)
+	c.fails(c.call("task_status", "%s}", tab).Text("hint"), "merge_task", "%s}", tab)
 
 	layout := c.call("get_layout", `{"scope":"app"}`)
 	roosttest.Equal(t, "the result", c.call("open_review", `{"pane_id":%s}`, layout.At("windows.0.workspaces.1.panes.0.id")), "opened")

@@ -2,9 +2,9 @@ package session
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"roost/internal/recipe"
 	"roost/internal/shell"
@@ -57,7 +57,7 @@ func (s *Session) runRecipe(c *call, p wire.RecipeRunParams) (result wire.Recipe
 			s.release(tab.tab, tab.live)
 		}
 	}
-	if refusal, ok := err.(*wire.Error); ok { //nolint:errorlint // the handlers' own are never wrapped
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		return result, wire.Errorf(refusal.Code, "cannot open %s: %s", r.Path, refusal.Message)
 	}
 	return result, fmt.Errorf("cannot open %s: %w", r.Path, err)
@@ -151,11 +151,7 @@ func recipeTab(tab *workspace.Tab) recipe.Tab {
 	saved := recipe.Tab{Cwd: tab.Cwd, Command: tab.FirstCommand}
 	switch last, process := tab.Command, tab.Agent.Process; {
 	case process.Command != nil:
-		words := make([]string, len(process.Command))
-		for i, word := range process.Command {
-			words[i] = shell.Escape(word)
-		}
-		saved.Command = strings.Join(words, " ")
+		saved.Command = shell.Line(process.Command)
 	case last.Line != "" && last.ExitCode == nil:
 		saved.Command, saved.Cwd = last.Line, last.Cwd
 	case last.Line != saved.Command:

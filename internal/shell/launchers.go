@@ -20,7 +20,7 @@ func (l Launchers) Install(booDir string) error {
 		if path == "" {
 			return name
 		}
-		return Escape(path)
+		return Line([]string{path})
 	}
 	const header = "#!/bin/sh\n# Roost writes this file each time that its session starts.\n"
 	return errors.Join(
@@ -28,7 +28,7 @@ func (l Launchers) Install(booDir string) error {
 		// An agent takes a hook's output or failure for a decision.
 		installScript(booDir, "boo-claude-hook", header+
 			"export ROOST_TAB_ID=\"${ROOST_TAB_ID:-$BOO_TAB_ID}\"\n"+
-			"[ -n \"$ROOST_SOCKET\" ] || export ROOST_SOCKET="+Escape(l.Socket)+"\n"+
+			"[ -n \"$ROOST_SOCKET\" ] || export ROOST_SOCKET="+Line([]string{l.Socket})+"\n"+
 			word(l.Ctl, "roostctl")+" boo-hook \"$@\" >/dev/null 2>&1\n"+
 			"exit 0\n"),
 	)
