@@ -106,8 +106,9 @@ func (b *tab) expectLaunch(arguments ...string) {
 	b.T.Helper()
 	b.pidIn("agent.pid")
 	launch, _ := os.ReadFile(b.home.Path("launch"))
+	hooks := b.home.Path(".local/state/roost-session/launch-hooks/roost/hooks/hooks.json")
 	roosttest.Equal(b.T, "the directory and arguments", strings.Split(strings.TrimSpace(string(launch)), "\n"),
-		append([]string{b.home.Path("project"), "--resume=talk"}, arguments...))
+		append([]string{b.home.Path("project"), "--settings", hooks, "--resume=talk"}, arguments...))
 }
 
 func TestShowingATabResumesItsAgentWithItsArguments(t *testing.T) {

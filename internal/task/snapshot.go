@@ -30,7 +30,7 @@ func capture(ctx context.Context, dir string) (t trees, err error) {
 	if err != nil {
 		return t, err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	// The copy keeps the index's time, by which git knows the files that it must read again.
 	if admin := gitDir(ctx, dir); exists(filepath.Join(admin, "index")) {
 		if err := copyFiles(admin, scratch, []string{"index"}); err != nil {
