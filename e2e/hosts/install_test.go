@@ -89,4 +89,13 @@ func TestAnOlderSessionIsUpgradedWithEveryTab(t *testing.T) {
 	s.Type(`[ $kept = value-$$ ] && echo same-$((1+1))` + "\r")
 	s.WaitText("same-2")
 	s.waitGone("Update Roost")
+
+	s.far.Run("/bin/sh", "-c", `cp "$0" "$0.new" && mv "$0.new" "$0"`, path) // as a package manager there would
+	before := s.connect(s.host)
+	s.command("Upgrade Roost on box")
+	s.WaitText("Upgrade Roost on box?")
+	s.Type("y")
+	s.waitStatus(s.host, "the next session", func(r wire.HostReport) bool { return r.Connect != nil && r.Connect.SessionID != before.Connect.SessionID })
+	s.Type(`[ $kept = value-$$ ] && echo same-$((1+2))` + "\r")
+	s.WaitText("same-3")
 }

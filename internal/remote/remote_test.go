@@ -66,8 +66,8 @@ func TestWhichFailuresAreRetried(t *testing.T) {
 }
 
 func TestDelaysDoubleToHalfAMinute(t *testing.T) {
-	for i, seconds := range []time.Duration{1, 2, 4, 8, 16, 30, 30, 30, 30, 30} {
-		if delay := (Target{Kind: SSH}).Delay(i + 1); delay < seconds*time.Second/2 || delay > seconds*time.Second {
+	for i, seconds := range []float64{1, 2, 4, 8, 16, 30, 30, 30, 30, 30} {
+		if delay := (Target{Kind: SSH}).Delay(i + 1); delay.Seconds() < seconds/2 || delay.Seconds() > seconds {
 			t.Errorf("attempt %d waits %s", i+1, delay)
 		}
 	}

@@ -1,10 +1,9 @@
 package remote
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -109,9 +108,7 @@ func CheckLabel(label string, hosts []wire.Host) error {
 // Add saves a host, and dials nothing. A target that cannot work is saved too:
 // connecting says what is wrong with it.
 func (s Saved) Add(label, target string) (wire.Host, error) {
-	var id [8]byte
-	_, _ = rand.Read(id[:])
-	host := wire.Host{ID: hex.EncodeToString(id[:]), Label: strings.TrimSpace(label), Target: strings.TrimSpace(target)}
+	host := wire.Host{ID: fmt.Sprintf("%016x", rand.Uint64()), Label: strings.TrimSpace(label), Target: strings.TrimSpace(target)}
 	err := s.edit(func(saved *savedHosts) error {
 		if err := CheckLabel(host.Label, saved.Hosts); err != nil {
 			return err

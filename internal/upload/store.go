@@ -1,11 +1,10 @@
 package upload
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"sync"
@@ -52,9 +51,7 @@ func (s *Store) Put(name string, data []byte) (string, error) {
 	if *s.used+size > MaxStore {
 		return "", wire.Errorf(wire.StoreFull, "uploads have filled their %d MiB; delete some from %s", MaxStore>>20, dir)
 	}
-	var id [8]byte
-	_, _ = rand.Read(id[:])
-	dir = filepath.Join(dir, hex.EncodeToString(id[:]))
+	dir = filepath.Join(dir, fmt.Sprintf("%016x", rand.Uint64()))
 	if err = os.Mkdir(dir, 0o700); err != nil {
 		return "", err
 	}

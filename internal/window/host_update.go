@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"roost/internal/remote"
+	"roost/internal/remote/install"
 	"roost/internal/version"
 	"roost/internal/wire"
 )
@@ -44,26 +45,26 @@ func (w *Window) offerRemedy(l *link, apt func() bool) {
 		return
 	}
 	w.spawn(func() {
-		dir, err := remote.Survey(context.Background(), target)
+		dir, err := install.Survey(context.Background(), target)
 		w.update(func() {
 			if err != nil {
 				w.warn(noticeSession, fmt.Sprintf("Cannot copy Roost to %s: %v", l.label, err))
 			} else if apt() {
 				detail := fmt.Sprintf("That copies Roost %s from this machine to %s there. Any tab there keeps running.", version.Number, dir)
-				w.confirm("install_host", title, detail, r.verb, func() { w.install(l, target) })
+				w.confirm("install_host", title, detail, r.verb, func() { w.installOn(l, target) })
 			}
 		})
 	})
 }
 
-func (w *Window) install(l *link, target remote.Target) {
+func (w *Window) installOn(l *link, target remote.Target) {
 	h := l.host
 	ctx, cancel := context.WithCancel(context.Background())
 	h.stopInstalling = cancel
 	w.retract(noticeSession)
 	w.spawn(func() {
 		defer cancel()
-		err := remote.Install(ctx, target)
+		err := install.Copy(ctx, target)
 		w.update(func() {
 			if h.stopInstalling, w.stale = nil, true; ctx.Err() != nil {
 				w.say("Stopped installing on %s.", l.label)

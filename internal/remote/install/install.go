@@ -1,4 +1,6 @@
-package remote
+// Package install puts this machine's Roost on a host. It is apart from package
+// remote so that roostctl does not link its archives.
+package install
 
 import (
 	"archive/tar"
@@ -11,8 +13,10 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"time"
 
 	"roost/internal/config"
+	"roost/internal/remote"
 )
 
 // programs are those that a host needs: its hooks run roostctl, and its reviews roost.
@@ -32,12 +36,14 @@ const installScript = findDirectory + `set -e; mkdir -p "$dir"; new=$(mktemp -d 
 	`gzip -dc >"$new/tar"; tar -xof "$new/tar" -C "$new"; "$new/roost-session" --version; mv -f "$new"/roost* "$dir"; ` +
 	`"$dir/roostctl" session upgrade || [ $? = 3 ]`
 
-// Survey returns the directory that Install would fill, or says why this
+const surveyPatience = 30 * time.Second
+
+// Survey returns the directory that Copy would fill, or says why this
 // machine's programs are of no use on the host.
-func Survey(ctx context.Context, target Target) (dir string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, dialPatience)
+func Survey(ctx context.Context, target remote.Target) (dir string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, surveyPatience)
 	defer cancel()
-	out, err := run(ctx, target, findDirectory+`echo; echo "$(uname -sm) $dir"`, nil)
+	out, err := remote.Run(ctx, target, findDirectory+`echo; echo "$(uname -sm) $dir"`, nil)
 	if err != nil {
 		return "", err
 	}
@@ -49,15 +55,15 @@ func Survey(ctx context.Context, target Target) (dir string, err error) {
 	if theirs != ours {
 		return "", fmt.Errorf("it is %.40s and this machine is %s, so install Roost there yourself", theirs, ours)
 	}
-	return Clip(dir, maxReason), nil
+	return dir, nil
 }
 
-// Install copies this machine's programs to a host, and moves a session that
+// Copy copies this machine's programs to a host, and moves a session that
 // runs there to them, with every tab.
-func Install(ctx context.Context, target Target) error {
+func Copy(ctx context.Context, target remote.Target) error {
 	archive, err := packPrograms()
 	if err == nil {
-		_, err = run(ctx, target, installScript, archive)
+		_, err = remote.Run(ctx, target, installScript, archive)
 	}
 	return err
 }
@@ -85,32 +91,4 @@ func packPrograms() (io.Reader, error) {
 		}
 	}
 	return &archive, cmp.Or(files.Close(), compressed.Close())
-}
-
-// run returns the end of what a script prints.
-func run(ctx context.Context, target Target, script string, stdin io.Reader) (string, error) {
-	var out tail
-	s, err := startSSH(ctx, target.Address, script, stdin, &out)
-	if err != nil {
-		return "", err
-	}
-	<-s.exited
-	if s.cmd.ProcessState.Success() {
-		return Text(string(out)), nil
-	}
-	const sshItself = 255
-	failure := s.failure()
-	if exit := s.cmd.ProcessState.ExitCode(); exit > 0 && exit != sshItself {
-		failure = &Failure{Lasting, "a step failed there", lastWords(string(s.stderr))}
-	}
-	return "", failure
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(data []byte) (int, error) {
-	*t = append(*t, data...)
-	*t = (*t)[max(0, len(*t)-maxDetail):]
-	return len(data), nil
 }
