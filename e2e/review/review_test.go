@@ -207,3 +207,18 @@ func TestWithoutASessionOrARepository(t *testing.T) {
 	host.WaitText("is not a git repository")
 	host.WaitText("exit 1")
 }
+
+func TestAFrameThatCrossesAResizeLeavesNoScrollRegion(t *testing.T) {
+	h := roosttest.NewHome(t)
+	r := &review{Conn: h.Start(), repo: repos.New(t, h.Path("shop"))}
+	r.repo.Write("long.txt", strings.Repeat("line\n", 60))
+	r.tab = r.Open("/bin/sh", "-c", "echo $$ >~/pid; exec roost review ~/shop")
+	r.resize(60, 20)
+	r.wait("15 + line")
+	pid := strings.TrimSpace(h.Run("/bin/cat", "pid"))
+	h.Run("/bin/sh", "-c", "kill -STOP "+pid)
+	r.resize(60, 30)
+	r.Feed(r.tab, "\x1b[1;20r") // as a frame that scrolled in the old size ends
+	h.Run("/bin/sh", "-c", "kill -CONT "+pid)
+	r.wait("26 + line", "1 file", " 1 + line", "q quit")
+}

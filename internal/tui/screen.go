@@ -52,7 +52,11 @@ func (s *Screen) Init() tea.Cmd { return tea.RequestBackgroundColor }
 func (s *Screen) Follow(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		s.Width, s.Height = msg.Width, msg.Height
+		first := s.Height == 0
+		if s.Width, s.Height = msg.Width, msg.Height; !first {
+			// A frame that was under way may have set a scroll region of the old height.
+			return tea.Sequence(tea.Raw(ansi.SetTopBottomMargins(0, 0)), tea.ClearScreen)
+		}
 	case tea.BackgroundColorMsg:
 		s.background, _ = color.RGBAModel.Convert(cmp.Or(msg.Color, color.Color(color.Black))).(color.RGBA)
 	case uv.DarkColorSchemeEvent, uv.LightColorSchemeEvent:
