@@ -95,7 +95,9 @@ func TestAnOlderSessionIsUpgradedWithEveryTab(t *testing.T) {
 	s.command("Upgrade Roost on box")
 	s.WaitText("Upgrade Roost on box?")
 	s.Type("y")
-	s.waitStatus(s.host, "the next session", func(r wire.HostReport) bool { return r.Connect != nil && r.Connect.SessionID != before.Connect.SessionID })
+	s.waitStatus(s.host, "the next session", func(r wire.HostReport) bool {
+		return r.Connect != nil && r.Connect.SessionID != before.Connect.SessionID
+	})
 	s.Type(`[ $kept = value-$$ ] && echo same-$((1+2))` + "\r")
 	s.WaitText("same-3")
 }
