@@ -76,7 +76,10 @@ func Open(ctx context.Context, o Options) (_ *Engine, err error) {
 		e.team = newTeam(e)
 		listen = e.team.queues
 	}
-	e.queues, err = queue.Open(queue.Options{Home: o.Home, DatabaseURL: o.DatabaseURL, Self: e.id, Listen: listen, Do: e.do, Log: e.log})
+	err = e.Exclusively(ctx, func() (err error) {
+		e.queues, err = queue.Open(queue.Options{Home: o.Home, DatabaseURL: o.DatabaseURL, Self: e.id, Listen: listen, Do: e.do, Log: e.log})
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the queues: %s", e.site.Hide(err.Error()))
 	}

@@ -41,25 +41,33 @@ func openPostgres(ctx context.Context, self, databaseURL string) (*Store, error)
 	db := stdlib.OpenDB(*config)
 	db.SetMaxOpenConns(8)
 	db.SetMaxIdleConns(8)
-	err = migrate(ctx, db, goose.DialectPostgres, func() (func(), error) {
-		conn, err := pgx.ConnectConfig(ctx, config)
-		if err != nil {
-			return nil, err
-		}
-		unlock := func() { _ = conn.Close(ctx) }
-		if _, err = conn.Exec(ctx, "SELECT pg_advisory_lock(hashtext($1))", schema); err == nil {
-			_, err = conn.Exec(ctx, "CREATE SCHEMA IF NOT EXISTS "+schema)
-		}
-		if err != nil {
-			unlock()
-		}
-		return unlock, err
-	})
-	if err != nil {
+	store := &Store{db, &postgres{db, config}, self}
+	if err := store.migrate(ctx, goose.DialectPostgres); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("cannot open the database of ROSCOE_DATABASE_URL: %w", err)
 	}
-	return &Store{db, &postgres{db, config}, self}, nil
+	return store, nil
+}
+
+func (p *postgres) lock(ctx context.Context) (func(), error) {
+	conn, err := pgx.ConnectConfig(ctx, p.config)
+	if err != nil {
+		return nil, err
+	}
+	unlock := func() { _ = conn.Close(ctx) }
+	// A statement that waited for the lock would hold up an index that its holder builds.
+	for locked := false; err == nil && !locked; {
+		if err = conn.QueryRow(ctx, "SELECT pg_try_advisory_lock(hashtext($1))", schema).Scan(&locked); !locked {
+			time.Sleep(20 * time.Millisecond)
+		}
+	}
+	if err == nil {
+		_, err = conn.Exec(ctx, "CREATE SCHEMA IF NOT EXISTS "+schema)
+	}
+	if err != nil {
+		unlock()
+	}
+	return unlock, err
 }
 
 func (p *postgres) transact(ctx context.Context, _ bool, do func(*tx) error) error {

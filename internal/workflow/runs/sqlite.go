@@ -55,21 +55,25 @@ func openSQLite(ctx context.Context, self, home string) (_ *Store, err error) {
 		}
 	}()
 	db.SetMaxIdleConns(8)
-	err = migrate(ctx, db, goose.DialectSQLite3, func() (func(), error) {
-		dir, err := os.Open(home)
-		if err != nil {
-			return nil, err
-		}
-		return func() { dir.Close() }, unix.Flock(int(dir.Fd()), unix.LOCK_EX)
-	})
+	file := &sqlite{home: home, db: db, writer: preparing{statements: map[string]*sql.Stmt{}}}
+	store := &Store{db, file, self}
+	// Two that turn a new file to WAL at once would refuse each other.
+	if err := store.Exclusively(ctx, func() (err error) { file.writer.conn, err = db.Conn(ctx); return err }); err != nil {
+		return nil, err
+	}
+	if err := store.migrate(ctx, goose.DialectSQLite3); err != nil {
+		file.writer.conn.Close()
+		return nil, err
+	}
+	return store, nil
+}
+
+func (s *sqlite) lock(context.Context) (func(), error) {
+	dir, err := os.Open(s.home)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &Store{db, &sqlite{home: home, db: db, writer: preparing{conn, map[string]*sql.Stmt{}}}, self}, nil
+	return func() { dir.Close() }, unix.Flock(int(dir.Fd()), unix.LOCK_EX)
 }
 
 func (s *sqlite) transact(ctx context.Context, synced bool, do func(*tx) error) (err error) {

@@ -35,6 +35,8 @@ type backend interface {
 	announce(*tx, Signal) error
 	// served reports whether any engine is at work on the database.
 	served(context.Context) (bool, error)
+	// lock keeps other processes from changing the tables' form meanwhile.
+	lock(context.Context) (unlock func(), err error)
 	close() error
 }
 
@@ -58,29 +60,36 @@ func OpenAs(ctx context.Context, self, home, databaseURL string) (*Store, error)
 // Close closes the database.
 func (s *Store) Close() error { return s.close() }
 
+// Exclusively runs a migration while no other process runs one.
+func (s *Store) Exclusively(ctx context.Context, migration func() error) error {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return migration()
+}
+
 // migrate takes the lock only if there is something to do.
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, lock func() (unlock func(), err error)) error {
+func (s *Store) migrate(ctx context.Context, dialect goose.Dialect) error {
 	files, _ := fs.Sub(migrations, "migrations")
-	provider, err := goose.NewProvider(dialect, db, files, goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(dialect, s.db, files, goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
 	sources := provider.ListSources()
 	var stored int64
 	// This fails in a new database, which is at version 0.
-	_ = db.QueryRowContext(ctx, "SELECT max(version_id) FROM "+goose.DefaultTablename).Scan(&stored)
+	_ = s.db.QueryRowContext(ctx, "SELECT max(version_id) FROM "+goose.DefaultTablename).Scan(&stored)
 	if known := sources[len(sources)-1].Version; stored > known {
 		return fmt.Errorf("a newer roscoe has written it (format %d; this one reads up to %d)", stored, known)
 	} else if stored == known {
 		return nil
 	}
-	unlock, err := lock()
-	if err != nil {
+	return s.Exclusively(ctx, func() error {
+		_, err := provider.Up(ctx)
 		return err
-	}
-	defer unlock()
-	_, err = provider.Up(ctx)
-	return err
+	})
 }
 
 type querier interface {

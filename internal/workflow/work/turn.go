@@ -190,6 +190,8 @@ func (t *turn) promptAgain(ctx context.Context) error {
 	if err := t.report(runs.Cost{}); err != nil {
 		return err
 	}
+	// Events are timed in seconds, and this turn's must count as later.
+	Sleep(ctx, min(time.Second, time.Until(time.Unix(t.seat.LastEvent+1, 0))))
 	return t.prompt(ctx)
 }
 
