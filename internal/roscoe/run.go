@@ -3,6 +3,7 @@ package roscoe
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"roost/internal/roscoe/live"
 	"roost/internal/roscoe/local"
+	"roost/internal/roscoe/setup"
 	"roost/internal/web/api"
 	"roost/internal/workflow"
 	"roost/internal/workflow/format"
@@ -85,6 +87,12 @@ func (a *app) run(o runOptions, ref string) error {
 		typed[name] = value
 	}
 	w, err := a.Load(ref, format.Source(o.source))
+	if errors.Is(err, local.ErrNeverSetUp) && setup.IsExample(ref) {
+		fmt.Fprintln(os.Stderr, "roscoe: installing the examples in", a.Sources().Global)
+		if err = (setup.Setup{Out: io.Discard}).Home(a.Home); err == nil {
+			w, err = a.Load(ref, format.Source(o.source))
+		}
+	}
 	if err != nil {
 		return usageError{err}
 	}

@@ -20,7 +20,7 @@ func (m *Model) direct(r *http.Request, request messagesRequest, conversation []
 	if !isBareCLI && !strings.HasPrefix(r.UserAgent(), "Anthropic/Go") {
 		return Reply{}, false
 	}
-	call := Call{Model: request.Model, System: request.System.text(), Key: r.Header.Get("X-Api-Key")}
+	call := Call{Model: request.Model, System: request.System.text(), Key: cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))}
 	for _, e := range conversation {
 		if e.kind == toolResult {
 			return Reply{Text: "Done."}, true

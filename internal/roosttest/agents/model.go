@@ -53,7 +53,7 @@ const Broken = "broken"
 // Call is a request, as a script sees it.
 type Call struct {
 	Model, System, Prompt string
-	// Key is the API key that came with it.
+	// Key is the API key or login that came with it.
 	Key string
 	// Results are those of the tools that have run since the prompt.
 	Results []string

@@ -1,13 +1,12 @@
 package live
 
 import (
-	"os/exec"
-	"runtime"
 	"slices"
 	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
+	"roost/internal/desktop"
 	"roost/internal/tui"
 	"roost/internal/workflow/runs"
 )
@@ -120,11 +119,7 @@ func (v *view) point(mouse tea.Mouse) tea.Cmd {
 // open shows a page in the browser, or else its link.
 func open(link string) tea.Cmd {
 	return func() tea.Msg {
-		opener := "xdg-open"
-		if runtime.GOOS == "darwin" {
-			opener = "open"
-		}
-		if exec.Command(opener, link).Run() != nil {
+		if cmd, seen := desktop.Opener(link); !seen || cmd.Run() != nil {
 			return notice("No browser opened. The page is " + link)
 		}
 		return nil

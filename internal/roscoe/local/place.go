@@ -14,6 +14,9 @@ import (
 	"roost/internal/workflow/runs"
 )
 
+// ErrNeverSetUp goes with a workflow that is not found, if the home has no folder for any.
+var ErrNeverSetUp = errors.New("`roscoe init` installs the examples")
+
 // Place is a caller's data directory, directory and repository, if it is in one.
 type Place struct{ Home, Dir, Project string }
 
@@ -41,7 +44,7 @@ func (p Place) Load(ref string, only format.Source) (*format.Workflow, error) {
 	}
 	entry, err := p.Sources().Find(ref, only)
 	if _, missing := os.Stat(p.Sources().Global); errors.Is(err, format.ErrNotFound) && missing != nil {
-		return nil, fmt.Errorf("%w; `roscoe init` installs the examples", err)
+		return nil, fmt.Errorf("%w; %w", err, ErrNeverSetUp)
 	} else if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -50,6 +51,12 @@ func (s Setup) Home(home string) error {
 		err = cmp.Or(err, s.write(filepath.Join(home, "workflows", file.Name()), text, func([]byte) bool { return s.Force }))
 	}
 	return err
+}
+
+// IsExample says whether Home installs a workflow of that id.
+func IsExample(id string) bool {
+	_, err := fs.Stat(examples, "examples/"+id+format.Suffix)
+	return err == nil
 }
 
 // Repo makes .roscoe in a repository, and touches nothing outside it.

@@ -128,9 +128,8 @@ func (c checker) checkTransitions(n placedNode) {
 	for _, p := range listed {
 		switch name := p.key.Value; {
 		case possible != nil && !slices.Contains(possible, name):
-			suggestion := Suggest(name, "transitions", possible)
-			needsDone = needsDone && !strings.Contains(suggestion, `"done"`)
-			c.fault(at(p.key), fmt.Sprintf("a node of type %s never takes the transition %.60q", n.Type, name), suggestion)
+			needsDone = needsDone && nearest(name, possible) != Done
+			c.fault(at(p.key), fmt.Sprintf("a node of type %s never takes the transition %.60q", n.Type, name), Suggest(name, "transitions", possible))
 		case name == Done && next.key != nil:
 			c.fault(at(next.key), "next and the transition done are the same thing", "keep one of them")
 		case name == Timeout && c.find(n.value, "timeout").key == nil:

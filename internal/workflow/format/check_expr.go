@@ -55,10 +55,10 @@ func (c checker) suggestName(name string) string {
 		return fmt.Sprintf("did you mean states.%s?", name)
 	}
 	names := []string{"inputs", "states", "previous", "run", "item", "index"}
-	if near := Suggest(name, "", slices.Concat(names, builtin.Names)); strings.HasSuffix(near, "?") {
-		return near
+	if near := nearest(name, slices.Concat(names, builtin.Names)); near != "" {
+		names = []string{near}
 	}
-	return Suggest("", "names in scope", names)
+	return Suggest(name, "names in scope", names)
 }
 
 // pathOf reads a.b["c"] as its names. Anything else has none.

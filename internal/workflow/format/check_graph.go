@@ -25,8 +25,9 @@ func (c checker) checkGraph() {
 		hasEnd = hasEnd || isEnd || n.Spec == nil
 		faulty := n.Spec == nil || len(targets) == 0
 		for _, to := range targets {
-			faulty = !c.checkTarget(to) || faulty
-			forward[name], backward[to.Value] = append(forward[name], to.Value), append(backward[to.Value], name)
+			meant := c.checkTarget(to)
+			faulty = faulty || meant == ""
+			forward[name], backward[meant] = append(forward[name], meant), append(backward[meant], name)
 		}
 		if isEnd || faulty {
 			ends = append(ends, name)
@@ -36,10 +37,10 @@ func (c checker) checkGraph() {
 		c.fault(at(states.key), "there is no way to an end: no state has type end", "add a state such as finished: {type: end}, and lead to it")
 	}
 	initial := c.find(c.top, "initial").value
-	if initial == nil || !c.checkTarget(initial) {
+	if initial == nil || c.checkTarget(initial) == "" {
 		return
 	}
-	reached, ending := closure(forward, initial.Value), closure(backward, ends...)
+	reached, ending := closure(forward, c.checkTarget(initial)), closure(backward, ends...)
 	for _, p := range c.entries(states.value) {
 		if name := p.key.Value; !reached[name] {
 			c.fault(at(p.key), fmt.Sprintf("the state %.60q is unreachable", name), "lead a transition to it, or remove it")
@@ -65,12 +66,15 @@ func (c checker) targets(n placedNode) (targets []*yaml.Node) {
 	return targets
 }
 
-func (c checker) checkTarget(name *yaml.Node) bool {
-	_, ok := c.States.Get(name.Value)
-	if !ok && name.Kind == yaml.ScalarNode && !isNull(name) && !c.full() {
-		c.fault(at(name), fmt.Sprintf("there is no state %.60q", name.Value), Suggest(name.Value, "states", c.States.Names()))
+// checkTarget gives the state that is named, or was probably meant, or else nothing.
+func (c checker) checkTarget(name *yaml.Node) string {
+	if _, ok := c.States.Get(name.Value); ok {
+		return name.Value
+	} else if name.Kind != yaml.ScalarNode || isNull(name) || c.full() {
+		return ""
 	}
-	return ok
+	c.fault(at(name), fmt.Sprintf("there is no state %.60q", name.Value), Suggest(name.Value, "states", c.States.Names()))
+	return nearest(name.Value, c.States.Names())
 }
 
 // closure is every name that edges lead to from some.

@@ -112,9 +112,8 @@ func (d *decoder) object(p pair, what string, structs ...any) {
 	for _, entry := range d.entries(p.value) {
 		// Keys that begin with x- are the author's own, to hold anchors.
 		if key := entry.key.Value; !slices.Contains(names, key) && !strings.HasPrefix(key, "x-") && !d.full() {
-			suggestion := Suggest(key, "keys", names)
-			d.fault(at(entry.key), fmt.Sprintf("unknown key %.60q in %s", key, what), suggestion)
-			missing = slices.DeleteFunc(missing, func(name string) bool { return strings.Contains(suggestion, strconv.Quote(name)) })
+			d.fault(at(entry.key), fmt.Sprintf("unknown key %.60q in %s", key, what), Suggest(key, "keys", names))
+			missing = slices.DeleteFunc(missing, func(name string) bool { return name == nearest(key, names) })
 		}
 	}
 	for _, name := range missing {

@@ -8,6 +8,7 @@ import (
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 	"go.yaml.in/yaml/v4"
 )
@@ -93,15 +94,28 @@ func (p *program) eval(scope *Scope) (any, error) {
 		value, err = plain(value)
 	}
 	if bad, ok := errors.AsType[*file.Error](err); ok {
-		err = errors.New(bad.Message)
-		if strings.Contains(bad.Message, "cannot get") || strings.Contains(bad.Message, "from <nil>") {
-			err = fmt.Errorf("%w, which has no value yet (write ?. where a value may be missing)", err)
-		}
+		err = errors.New(p.explain(bad))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("in {{ %s }}: %w", strings.TrimSpace(p.source), err)
 	}
 	return value, nil
+}
+
+// explain names the value that was nil, where the library speaks of reflection.
+func (p *program) explain(bad *file.Error) string {
+	if !strings.Contains(bad.Message, "zero Value") && !strings.Contains(bad.Message, "nil>") && !strings.Contains(bad.Message, "cannot get") {
+		return bad.Message
+	}
+	message := bad.Message
+	if tree, err := parser.Parse(p.source); err == nil {
+		ast.Walk(&tree.Node, visitor(func(n ast.Node) {
+			if member, ok := n.(*ast.MemberNode); ok && member.Location() == bad.Location {
+				message = fmt.Sprintf("%s has no value yet (write ?. after what may be missing)", member.Node)
+			}
+		}))
+	}
+	return message
 }
 
 // Expr is an expression that needs no braces.

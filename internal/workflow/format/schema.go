@@ -33,7 +33,7 @@ func (s *Schema) UnmarshalJSON(data []byte) error {
 }
 
 func (s *Schema) compile() error {
-	const url = "schema:workflow"
+	const url = "roscoe:///schema.json"
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // a $ref reads no file and no network
 	err := compiler.AddResource(url, s.tree)

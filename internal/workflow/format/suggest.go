@@ -8,14 +8,8 @@ import (
 // Suggest names the candidate that a mistyped word most resembles, or else lists them.
 func Suggest(word, plural string, candidates []string) string {
 	const listed = 16
-	best, least := "", min(len(word), 12)/3+1
-	for _, candidate := range candidates {
-		if d := distance(strings.ToLower(word), strings.ToLower(candidate), least); d < least || d == least && best == "" {
-			best, least = candidate, d
-		}
-	}
-	switch {
-	case best != "" && least < len(word):
+	switch best := nearest(word, candidates); {
+	case best != "":
 		return fmt.Sprintf("did you mean %q?", best)
 	case len(candidates) == 0:
 		return "there are no " + plural
@@ -23,6 +17,21 @@ func Suggest(word, plural string, candidates []string) string {
 		return fmt.Sprintf("the %s are %s and %d more", plural, strings.Join(candidates[:listed], ", "), len(candidates)-listed)
 	}
 	return fmt.Sprintf("the %s are %s", plural, strings.Join(candidates, ", "))
+}
+
+// nearest is the candidate that was probably meant, or empty.
+func nearest(word string, candidates []string) (best string) {
+	word = strings.ToLower(word)
+	least := min(min(len(word), 12)/3+2, len(word))
+	for _, candidate := range candidates {
+		lower := strings.ToLower(candidate)
+		if d := distance(word, lower, least); d < least {
+			best, least = candidate, d
+		} else if best == "" && len(word) >= 3 && strings.HasPrefix(lower, word) {
+			best = candidate
+		}
+	}
+	return best
 }
 
 // distance counts the edits between two words, a swap of neighbours as one. It

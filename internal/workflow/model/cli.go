@@ -140,6 +140,8 @@ func (r *cliLine) text(structured bool) (string, *Error) {
 	switch {
 	case r.IsError && r.Status != 0:
 		return "", statusError(r.Status, message)
+	case r.IsError && strings.HasPrefix(message, "API Error"):
+		return "", failed(Unavailable, "claude -p failed: %s", message)
 	case r.IsError:
 		return "", failed(Rejected, "claude -p failed: %s", message)
 	case structured && len(r.Structured) == 0:

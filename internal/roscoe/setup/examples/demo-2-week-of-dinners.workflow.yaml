@@ -27,7 +27,7 @@ states:
       type: ai
       prompt: |
         Write a recipe for {{ inputs.people }} that takes under 40 minutes. Diet: {{ inputs.diet }}.
-        The dish: {{ get(states.menu.output.dishes, index) ?? "one that is none of " + toJSON(states.menu.output.dishes) }}
+        The dish: {{ get(states.menu.output.dishes, index) ?? ("one that is none of " + toJSON(states.menu.output.dishes)) }}
       output_schema:
         type: object
         required: [dish, ingredients, method]

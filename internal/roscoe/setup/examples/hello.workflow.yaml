@@ -1,12 +1,13 @@
 # yaml-language-server: $schema=../workflow.schema.json
 id: hello
-description: A tour that needs no model. It checks which tools you have, then asks you a question.
+description: Needs no model. Checks which tools you have; with --input ask=true it then waits for you.
 inputs:
   tools:
     type: array
     items: {type: string}
     default: [git, claude, codex, opencode]
     description: The programs to look for.
+  ask: {type: boolean, default: false, description: Whether to wait for your answer.}
 initial: look
 states:
   look:
@@ -22,7 +23,12 @@ states:
   report:
     type: set
     value: '{{ join(map(inputs.tools, # + ": " + trim(states.look.output[#index].stdout)), "\n") }}'
-    next: ask
+    next: decide
+  decide:
+    type: branch
+    cases:
+      - {when: inputs.ask, to: ask}
+    next: finished
   ask:
     type: human
     prompt: |
