@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"slices"
@@ -103,7 +104,15 @@ type advanceInput struct {
 
 func (s server) advance(ctx context.Context, in advanceInput) (progress, error) {
 	answer := workflow.Answer{Node: in.Node, Pause: in.Pause, Transition: in.Transition, Output: dotfile.Compact(in.Output), Env: os.Environ()}
-	return s.settle(ctx, func(c *api.Client) (runs.Run, error) { return c.Advance(ctx, in.RunID, answer) })
+	return s.settle(ctx, func(c *api.Client) (runs.Run, error) {
+		run, err := c.Advance(ctx, in.RunID, answer)
+		// Models often give an object as the text of its JSON.
+		if text, _ := in.Output.(string); err != nil && json.Valid([]byte(text)) {
+			answer.Output = json.RawMessage(text)
+			return c.Advance(ctx, in.RunID, answer)
+		}
+		return run, err
+	})
 }
 
 type answerInput struct {
