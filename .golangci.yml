@@ -27,7 +27,7 @@ linters:
         below-the-clients:
           files:
             - "**/internal/**"
-            - "!**/internal/{ctl,doctor,window,host,raster,provider,banner}/**"
+            - "!**/internal/{ctl,doctor,window,host,raster,provider,banner,review,timeline,tui,highlight,mcp,web,roscoe}/**"
             - "!$test"
           deny:
             - { pkg: roost/internal/ctl, desc: *later }
@@ -37,6 +37,20 @@ linters:
             - { pkg: roost/internal/raster, desc: *later }
             - { pkg: roost/internal/provider, desc: *later }
             - { pkg: roost/internal/banner, desc: *later }
+            - { pkg: roost/internal/review, desc: *later }
+            - { pkg: roost/internal/timeline, desc: *later }
+            - { pkg: roost/internal/tui, desc: *later }
+            - { pkg: roost/internal/highlight, desc: *later }
+            - { pkg: roost/internal/mcp, desc: *later }
+            - { pkg: roost/internal/web, desc: *later }
+            - { pkg: roost/internal/roscoe, desc: *later }
+        workflow:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{workflow,web,roscoe}/**"
+            - "!$test"
+          deny:
+            - { pkg: roost/internal/workflow, desc: "only roscoe links the engine" }
         session:
           files:
             - $all

@@ -126,9 +126,10 @@ func (s *Session) protected(id wire.ID, orRemote bool) bool {
 
 // weigh decides on a deed from inside a tab, and counts it if it goes ahead.
 func (tx *tx) weigh(who actor, d deed) (needsCard bool, reason string, err error) {
-	if d.kind == ending {
+	switch d.kind {
+	case ending:
 		return who.orchestrator, "", nil
-	} else if d.kind == closing {
+	case closing:
 		untrusted := func(id wire.ID) bool { return tx.live[id] != nil && !tx.live[id].traffic.trusted }
 		return who.orchestrator && slices.ContainsFunc(d.tabs, untrusted), "", nil
 	}
