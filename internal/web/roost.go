@@ -32,7 +32,7 @@ type byTaskWith[B any] struct {
 
 type byComment struct {
 	ByTask
-	Comment wire.ID `path:"comment"`
+	Comment int64 `path:"comment"`
 }
 
 // routeRoost passes requests on to the Roost session, which decides what is allowed.
@@ -58,7 +58,7 @@ func (s *server) routeRoost() {
 		})
 	relay(s, remove, "/tasks/{id}/comments/{comment}", "Delete a comment", wire.ReviewDeleteComment,
 		func(in *byComment) wire.ReviewDeleteParams {
-			return wire.ReviewDeleteParams{ReviewRef: in.review(), CommentID: in.Comment}
+			return wire.ReviewDeleteParams{ReviewRef: in.review(), CommentID: wire.ID(in.Comment)}
 		})
 	relay(s, post, "/tasks/{id}/send", "Send the comments to the task's agent", wire.ReviewSend,
 		func(in *byTaskWith[api.SendRequest]) wire.ReviewSendParams {

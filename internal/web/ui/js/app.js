@@ -59,8 +59,8 @@ export class Resource {
         this.value = await this.#read();
         this.refusal = undefined;
       } catch (error) {
-        // Without a network the last value stays, until the stream opens again.
-        if (error instanceof Refusal) [this.value, this.refusal] = [undefined, error];
+        // While the server is away the last value stays, until the stream opens again.
+        if (error instanceof Refusal && error.status !== 503) [this.value, this.refusal] = [undefined, error];
       }
       redraw();
       await sleep(this.#pause);

@@ -57,6 +57,8 @@ function connect() {
       },
       lost(error) {
         trouble = error;
+        // What the page asked to watch has gone, as it will find out.
+        if (error instanceof Refusal && error.status === 404) page.load();
         redraw();
       },
     },
@@ -92,11 +94,10 @@ function draw() {
       h("a.brand", { href: "/", "aria-label": "Roscoe" }, h("img", { src: "/ui/icon.svg", alt: "" }), h("span", {}, "Roscoe")),
       h("nav", { "aria-label": "Sections" }, navigation()),
     ),
-    h("div", { role: "status" }, trouble !== undefined && h("p.banner", {}, banner())),
     h("main.stack", { key: current.path, tabindex: -1 }, current.page.view()),
     h(
-      "div",
-      { role: "alert" },
+      "div.notices",
+      { "aria-live": "polite" },
       toast.text &&
         h(
           "div.toast",
@@ -104,6 +105,7 @@ function draw() {
           h("span", {}, toast.text),
           h("button.quiet", { onclick: () => say("") }, "Close"),
         ),
+      trouble !== undefined && h("p.banner", {}, banner()),
     ),
   ]);
 }

@@ -25,6 +25,12 @@ const extraKeys = [
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
+ * Keeps the cursor's row in sight on a screen that is larger than the page.
+ * @param {HTMLElement} cursor
+ */
+const reveal = (cursor) => cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
+
+/**
  * @param {URLSearchParams} _
  * @param {string} id
  * @returns {Page}
@@ -82,6 +88,7 @@ export function tabPage(_, id) {
     const at = { "--x": screen?.cursor?.x ?? 0, "--y": screen?.cursor?.y ?? 0 };
     const style = {
       "--cols": screen?.cols ?? 80,
+      "--rows": screen?.rows ?? 24,
       "--size": `${font?.size ?? 13}px`,
       "--family": font?.family ? JSON.stringify(font.family) : "",
       "--ink": screen?.foreground ?? "",
@@ -101,7 +108,7 @@ export function tabPage(_, id) {
           "div.screen",
           { onclick: gestures.click },
           h("div.rows", {}, terminal.rows),
-          screen?.cursor && h("i.cursor", { style: at }),
+          screen?.cursor && h("i.cursor", { key: String(screen.cursor.y), style: at, mounted: reveal }),
           h("textarea", { id: "keys", style: at, "aria-label": "Terminal input", "aria-describedby": "way-out", ...plain, ...typing }),
         ),
       ),

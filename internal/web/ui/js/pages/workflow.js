@@ -22,9 +22,12 @@ export function workflowPage(query, id) {
   /** @type {Resource<Workflow>} */
   const file = new Resource(() => get(`/workflows/${encodeURIComponent(id)}`, where));
   const form = startForm({ workflow: id, ...where });
+  /** @type {Workflow["definition"]} */
+  let lastGood;
 
   /** @param {Workflow} workflow */
   function view({ description, definition, faults = [], path, text, shadowed, source: from }) {
+    lastGood = definition ?? lastGood;
     const own = faults.filter((fault) => fault.file === path);
     const place = where.project ? h("code", {}, where.project) : "your home directory";
     return [
@@ -36,31 +39,22 @@ export function workflowPage(query, id) {
       faults.length > 0 &&
         section(`${counted(faults.length, "fault")} to mend before it can run`, h("ul.card.faults", {}, faults.map(fault))),
       h(
-        "div.columns",
-        {},
-        h(
-          "div.stack",
-          {},
-          // Hidden rather than gone, so that what was typed outlives a file saved with a fault.
-          h("div", { hidden: !definition }, section("Start", lastGood && form(lastGood), h("small", {}, "Commands run in ", place, "."))),
-          section("Source", source(text, own), h("small", {}, path)),
-        ),
+        "div",
+        { class: definition && "columns sides" },
+        // Hidden rather than gone, so that what was typed outlives a file saved with a fault.
+        h("div", { hidden: !definition }, section("Start", lastGood && form(lastGood), h("small", {}, "Commands run in ", place, "."))),
         definition && section("Graph", graph(definition)),
+        section("Source", source(text, own), h("small", {}, path)),
       ),
     ];
   }
 
-  /** @type {Workflow["definition"]} */
-  let lastGood;
   return {
     title: () => id,
     listen: () => ({ workflows: true, project: where.project }),
     load: () => file.refresh(),
     heard: (event) => event.changed === "workflows" && file.refresh(),
-    view() {
-      lastGood = file.value?.definition ?? lastGood;
-      return loaded(file, view);
-    },
+    view: () => loaded(file, view),
   };
 }
 

@@ -70,14 +70,14 @@ function stateBox({ state, x, y, width }, progress) {
 }
 
 /**
- * Where an edge meets a box: on the side of its next point, and a little towards it.
+ * Where an edge meets a box: on the side of its next point, and as near to it as the box allows.
  * @param {Box} box
  * @param {Point} near
  */
 function port(box, near, nudge = 0) {
   const reach = box.width / 2 - (box.state.type === "end" ? 26 : 14);
   const side = Math.sign(near.y - box.y);
-  const offset = Math.max(-reach, Math.min(reach, (near.x - box.x) * 0.45 + nudge));
+  const offset = reach * Math.tanh((near.x - box.x + nudge) / reach);
   return { x: box.x + offset, y: box.y + (side * boxHeight) / 2, side };
 }
 

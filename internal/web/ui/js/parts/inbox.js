@@ -25,6 +25,7 @@ function respond({ tab_id, updated_at }, answer) {
 /** @param {RoostInboxItem} item */
 export function agentCard(item) {
   const preview = item.preview?.join("\n").trimEnd();
+  const showsScreen = preview && (!item.message || item.state === "needs-input");
   return h(
     "article.card.stack",
     { key: item.tab_id, class: item.state === "needs-input" && "question" },
@@ -32,10 +33,10 @@ export function agentCard(item) {
       "div.row",
       {},
       badge(item.state, item.state.replace("-", " ")),
-      h("span.grow.clip", {}, h("strong", {}, item.label), " ", h("span.muted", {}, item.agent)),
+      h("strong.agent-name", {}, item.label),
       h("a", { href: `/tabs/${item.tab_id}` }, "Terminal"),
     ),
-    item.dialog ? dialog(item) : [item.message ? h("p.prompt", {}, item.message) : preview && h("div.well", {}, h("pre", {}, preview))],
+    item.dialog ? dialog(item) : [item.message && h("p.prompt", {}, item.message), showsScreen && h("div.well", {}, h("pre", {}, preview))],
     // Hidden rather than gone, so that a dialog does not take a half-typed reply with it.
     replyForm(item, Boolean(item.dialog)),
   );

@@ -5,7 +5,7 @@
 /** @import {Definition, State} from "../../api" */
 import { shorten } from "../words.js";
 
-/** @typedef {{x: number, y: number, width: number, layer: number, above: Point[], below: Point[]}} Point */
+/** @typedef {{x: number, y: number, width: number, layer: number, weight: number, above: Point[], below: Point[]}} Point */
 /** @typedef {Point & {state: State}} Box */
 /** @typedef {{from: Box, to: Box, label: string, points: Point[], labelled: Point}} Route */
 
@@ -21,7 +21,7 @@ const margin = 8;
  * @param {number} width
  * @returns {Point}
  */
-const point = (layer, width) => ({ x: 0, y: 0, width, layer, above: [], below: [] });
+const point = (layer, width) => ({ x: 0, y: 0, width, layer, weight: 1, above: [], below: [] });
 
 /** @param {Definition} definition */
 export function layOut({ initial, states }) {
@@ -99,6 +99,8 @@ function route(from, to, labels) {
   const labelled = point(from.layer + step, 6.6 * shorten(label, longestLabel).length + 8);
   const points = [from, labelled];
   for (let layer = labelled.layer + step; from !== to && layer !== to.layer; layer += step) points.push(point(layer, 0));
+  // A long edge bends around the states, rather than pull them out of line.
+  if (points.length > 2) for (const p of points.slice(1)) p.weight = 0.03;
   points.push(to);
   points.reduce((a, b) => {
     const [upper, lower] = a.layer < b.layer ? [a, b] : [b, a];
@@ -113,7 +115,12 @@ function route(from, to, labels) {
  * @param {Point[]} points
  * @param {number} otherwise
  */
-const middle = (points, otherwise) => (points.length ? points.reduce((sum, p) => sum + p.x, 0) / points.length : otherwise);
+function middle(points, otherwise) {
+  return points.length ? points.reduce((sum, p) => sum + p.weight * p.x, 0) / weightOf(points) : otherwise;
+}
+
+/** @param {Point[]} points */
+const weightOf = (points) => points.reduce((sum, p) => sum + p.weight, 0);
 
 /**
  * Sorts each layer by where its neighbours are, down and up in turn, which undoes most crossings.
@@ -139,13 +146,13 @@ function align(layer) {
   /** @type {{sum: number, points: Point[]}[]} */
   const blocks = [];
   /** @param {{sum: number, points: Point[]} | undefined} block */
-  const shift = (block) => (block ? block.sum / block.points.length : -Infinity);
+  const shift = (block) => (block ? block.sum / weightOf(block.points) : -Infinity);
   let edge = 0;
   for (const p of layer) {
     const wanted = middle([...p.above, ...p.below], p.x);
     p.x = edge + p.width / 2;
     edge += p.width + gap;
-    let block = { sum: wanted - p.x, points: [p] };
+    let block = { sum: p.weight * (wanted - p.x), points: [p] };
     for (let last = blocks.at(-1); last && shift(last) > shift(block); last = blocks.at(-1)) {
       block = { sum: last.sum + block.sum, points: [...last.points, ...block.points] };
       blocks.pop();

@@ -35,7 +35,7 @@ export class Terminal {
     socket.onopen = () => this.#show();
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     socket.onclose = () => {
-      this.trouble = "Reconnecting…";
+      this.trouble ||= "Reconnecting…";
       this.#retry = setTimeout(() => this.connect(), retryAfter);
       redraw();
     };
@@ -51,7 +51,8 @@ export class Terminal {
   /** @param {TerminalOutput} output */
   #receive({ screen, font, notice, gone }) {
     this.font = font ?? this.font;
-    if (notice) say(notice, true);
+    if (notice && this.trouble) this.trouble = notice;
+    else if (notice) say(notice, true);
     if (gone) {
       this.close();
       this.trouble = gone;

@@ -106,7 +106,7 @@ export class Trace {
       node.visit > 1 && `visit ${node.visit}`,
       node.attempt > 1 && `attempt ${node.attempt}`,
       node.parts && `${this.#children.get(node.id)?.length ?? 0} of ${node.parts}`,
-      node.status === "completed" ? node.transition !== "done" && node.transition && `→ ${node.transition}` : node.status,
+      node.status === "completed" ? node.transition !== "done" && node.transition : node.status,
     ];
     return h(
       "li",

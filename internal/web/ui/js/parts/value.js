@@ -24,12 +24,17 @@ export function value(data, depth = 0) {
   if (typeof data === "string") return plainText(data);
   const entries = data && typeof data === "object" ? Object.entries(data) : [];
   if (entries.length === 0 || depth > 2) return plainText(JSON.stringify(data, null, 2));
+  if (Array.isArray(data) && data.length <= 8 && data.every(isWord))
+    return plainText(`[${data.map((word) => JSON.stringify(word)).join(", ")}]`);
   return [
     h(
       "dl",
       {},
-      entries.slice(0, mostEntries).map(([name, part]) => [h("dt", {}, name), h("dd", {}, value(part, depth + 1))]),
+      entries.slice(0, mostEntries).map(([name, part]) => h("div", {}, h("dt", {}, name), h("dd", {}, value(part, depth + 1)))),
     ),
     entries.length > mostEntries && h("small", {}, `…and ${entries.length - mostEntries} more`),
   ];
 }
+
+/** @param {unknown} data */
+const isWord = (data) => typeof data !== "object" && String(data).length <= 30;
