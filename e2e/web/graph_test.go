@@ -13,7 +13,7 @@ import (
 
 // untidy lays a definition out, and lists what overlaps or lies outside the picture.
 const untidy = `async (definition) => {
-	const {boxes, routes, width} = (await import("/ui/js/parts/layout.js")).layOut(definition);
+	const {boxes, routes, width} = (await import(new URL("parts/layout.js", document.scripts[0].src))).layOut(definition);
 	const points = [...new Set([...boxes, ...routes.flatMap((route) => route.points)])];
 	return [
 		boxes.length !== definition.states.length && "a state is missing",

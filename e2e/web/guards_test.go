@@ -23,7 +23,8 @@ import (
 
 // routes lists all that the description has, and the pages, so that a new route is covered too.
 func (s *server) routes() [][2]string {
-	all := [][2]string{{"GET", "/"}, {"GET", "/runs/1"}, {"GET", "/ui/js/main.js"}, {"GET", "/api/openapi.json"}}
+	script := regexp.MustCompile(`/ui/.*\.js`).FindString(s.expect("GET", "/", "", 200, "main.js"))
+	all := [][2]string{{"GET", "/"}, {"GET", "/runs/1"}, {"GET", script}, {"GET", "/api/openapi.json"}}
 	description := read[struct {
 		Paths map[string]map[string]json.RawMessage
 	}](s, "/api/openapi.json")

@@ -54,7 +54,7 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusForbidden, "Requests from other origins are refused. To allow a proxy's, start roscoe serve with --public-url.")
 	case !isAPI && r.Method == http.MethodGet && g.isToken(r.URL.Query().Get("token")):
 		g.signIn(w, r)
-	case g.signedIn(r) || r.URL.Path == signInStyles:
+	case g.signedIn(r) || isSignInStyles(r.URL.Path):
 		g.next.ServeHTTP(w, r)
 	case isAPI:
 		header.Set("WWW-Authenticate", "Bearer")

@@ -5,16 +5,29 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"path"
-	"time"
+	"strings"
+	"sync"
 )
 
 //go:embed ui/*.html ui/*.svg ui/css ui/js
 var ui embed.FS
 
-// signInStyles is all that can be had without the token.
-const signInStyles = "/ui/css/base.css"
+// assetPrefix changes with any file of the pages, so a browser may keep them all for good.
+var assetPrefix = sync.OnceValue(func() string {
+	hash := sha256.New()
+	_ = fs.WalkDir(ui, ".", func(name string, _ fs.DirEntry, _ error) error {
+		text, _ := ui.ReadFile(name) // a folder has none
+		hash.Write(text)
+		return nil
+	})
+	return fmt.Sprintf("/ui/%.6x/", hash.Sum(nil))
+})
+
+// isSignInStyles holds for all that can be had without the token.
+func isSignInStyles(path string) bool { return path == assetPrefix()+"css/base.css" }
 
 // Not left to the system's table, in which a wrong line would stop modules from loading.
 var contentTypes = map[string]string{
@@ -35,18 +48,16 @@ func servePage(w http.ResponseWriter, status int, name string) {
 	page, _ := ui.ReadFile("ui/" + name) // named by the code, and embedded
 	w.Header().Set("Content-Type", contentTypes[".html"])
 	w.WriteHeader(status)
-	_, _ = w.Write(page)
+	_, _ = w.Write(bytes.ReplaceAll(page, []byte("/ui/"), []byte(assetPrefix())))
 }
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {
-	name := r.URL.Path[1:]
-	asset, err := ui.ReadFile(name)
+	asset, err := ui.ReadFile("ui/" + strings.TrimPrefix(r.URL.Path, assetPrefix()))
 	if err != nil {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
-	w.Header().Set("Cache-Control", "private, no-cache")
-	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(asset)))
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(asset))
+	w.Header().Set("Content-Type", contentTypes[path.Ext(r.URL.Path)])
+	w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
+	_, _ = w.Write(asset)
 }

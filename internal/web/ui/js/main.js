@@ -91,7 +91,12 @@ function draw() {
     h(
       "header.top",
       {},
-      h("a.brand", { href: "/", "aria-label": "Roscoe" }, h("img", { src: "/ui/icon.svg", alt: "" }), h("span", {}, "Roscoe")),
+      h(
+        "a.brand",
+        { href: "/", "aria-label": "Roscoe" },
+        h("img", { src: import.meta.resolve("../icon.svg"), alt: "" }),
+        h("span", {}, "Roscoe"),
+      ),
       h("nav", { "aria-label": "Sections" }, navigation()),
     ),
     h("main.stack", { key: current.path, tabindex: -1 }, current.page.view()),

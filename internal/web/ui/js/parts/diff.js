@@ -63,8 +63,12 @@ export function diffView(save, remove) {
       "div.comment.row",
       { key: comment.id },
       h("p.grow.prompt", {}, comment.text),
-      h("button.quiet", { onclick: () => write(comment) }, "Edit"),
-      h("button.quiet", { onclick: action(() => remove(comment)) }, "Delete"),
+      h(
+        "div",
+        {},
+        h("button.quiet", { onclick: () => write(comment) }, "Edit"),
+        h("button.quiet", { onclick: action(() => remove(comment)) }, "Delete"),
+      ),
     );
   }
 
