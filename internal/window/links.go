@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
+	"roost/internal/desktop"
 	"roost/internal/vt"
 	"roost/internal/wire"
 )
@@ -41,13 +39,8 @@ func safeToOpen(address string, local bool) bool {
 
 // openLink opens an address on this machine's desktop, or else copies it.
 func (w *Window) openLink(address string) {
-	opener, desktop := "xdg-open", os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("BROWSER") != ""
-	if runtime.GOOS == "darwin" {
-		opener, desktop = "open", os.Getenv("SSH_CONNECTION") == ""
-	}
-	cmd := exec.Command(opener, address)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if !desktop || !safeToOpen(address, w.front == w.local) || cmd.Start() != nil {
+	cmd, seen := desktop.Opener(address)
+	if !seen || !safeToOpen(address, w.front == w.local) || cmd.Start() != nil {
 		w.copyTo(wire.ClipboardSystem, address)
 		w.say("Copied, as it cannot be opened from here: %s", address)
 		return

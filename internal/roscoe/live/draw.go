@@ -88,7 +88,7 @@ func (v *view) pane(height int) []tui.Line {
 		n := v.rows[v.list.Cursor]
 		heading, text, streams = n.Path, n.detail(), n.text != ""
 	}
-	lines := tui.Normal.Wrap(strings.TrimRight(text, "\n"), v.screen.Width-2)
+	lines := tui.Normal.Wrap(uncoloured(text), v.screen.Width-2)
 	hidden := max(0, len(lines)-height)
 	// Text that is still being written is read from its end.
 	origin := 0
@@ -98,10 +98,12 @@ func (v *view) pane(height int) []tui.Line {
 	first := max(0, min(origin+v.scroll, hidden))
 	v.scroll = first - origin
 
-	rule := tui.Line{tui.Faint.Text("─ "), style.Text(heading), tui.Faint.Text(" " + strings.Repeat("─", v.screen.Width))}.Fold(v.screen.Width)[0]
+	var more tui.Line
 	if first < hidden {
-		rule = tui.Apart(rule, tui.Line{tui.Accent.Textf(" pgdown: %s more ", tui.Count(hidden-first, "line"))}, v.screen.Width)
+		more = tui.Line{tui.Accent.Textf(" pgdown: %s more ", tui.Count(hidden-first, "line"))}
 	}
+	rule := tui.Line{tui.Faint.Text("─ "), style.Text(heading), tui.Gap(1)}
+	rule = tui.Apart(append(rule, tui.Faint.Text(strings.Repeat("─", max(0, v.screen.Width-rule.Width()-more.Width())))), more, v.screen.Width)
 	rows := make([]tui.Line, height)
 	for i, line := range lines[first:min(len(lines), first+height)] {
 		rows[i] = append(tui.Line{tui.Gap(1)}, line...)

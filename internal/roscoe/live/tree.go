@@ -19,8 +19,8 @@ type node struct {
 	runs.Node
 	children []*node
 	depth    int
-	// finished counts the children that have ended.
-	finished int
+	// completed counts its children.
+	completed int
 	// text is the end of what it has written so far.
 	text string
 	// open is whether the person has unfolded it, and nil until they say.
@@ -44,8 +44,10 @@ func (t tree) apply(update workflow.Update) {
 			at, _ := slices.BinarySearchFunc(parent.children, changed.ID, func(n *node, id int64) int { return int(n.ID - id) })
 			parent.children, n.depth = slices.Insert(parent.children, at, n), parent.depth+1
 		}
-		if changed.Status.Ended() && !n.Status.Ended() {
-			parent.finished++
+		if changed.Status == runs.Completed && n.Status != runs.Completed {
+			parent.completed++
+		}
+		if changed.Status.Ended() {
 			n.text = ""
 		}
 		n.Node = changed

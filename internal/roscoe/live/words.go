@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -15,9 +16,16 @@ import (
 	"roost/internal/workflow/runs"
 )
 
+var colours = regexp.MustCompile("\x1b\\[[0-9;:]*m")
+
+// uncoloured drops a command's colours. Any other escape sequence is shown for what it is.
+func uncoloured(text string) string {
+	return strings.TrimRight(colours.ReplaceAllString(text, ""), "\r\n")
+}
+
 // Plain makes text of several lines safe for a terminal.
 func Plain(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	lines := strings.Split(strings.ReplaceAll(uncoloured(text), "\r\n", "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = tui.Plain(line)
 	}
@@ -83,7 +91,7 @@ func (n *node) notes() string {
 	}
 	add(n.Visit > 1, "visit %d", n.Visit)
 	add(n.Attempt > 1, "attempt %d", n.Attempt)
-	add(n.Parts > 0, "%d/%d", n.finished, n.Parts)
+	add(n.Parts > 0, "%d/%d", n.completed, n.Parts)
 	add(n.TabID != "", "tab %s", n.TabID)
 	add(n.Worker != "", "on %s", n.Worker)
 	add(n.WaitsFor != "", "waits for %s", n.WaitsFor)
@@ -127,8 +135,8 @@ func (t tree) print(run runs.Run) {
 	}
 	fmt.Printf("\n%s %s · %s · %s\n", tui.Plain(run.Workflow), run.Status, spent(run), run.ID)
 	for _, text := range []string{cmp.Or(run.Error, strings.ReplaceAll(string(run.StopReason), "_", " ")), readable(run.Output)} {
-		if text = strings.TrimRight(text, "\n"); text != "" {
-			fmt.Printf("\n%s\n", Plain(text))
+		if text = Plain(text); text != "" {
+			fmt.Printf("\n%s\n", text)
 		}
 	}
 	for _, pause := range run.Pauses {

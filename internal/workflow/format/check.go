@@ -71,6 +71,10 @@ func (c checker) checkNode(n placedNode) {
 		if int(spec.Quorum) > len(spec.Voters) && len(spec.Voters) > 0 {
 			c.fault(at(key("quorum").value), fmt.Sprintf("a quorum of %d is more than the %d voters", spec.Quorum, len(spec.Voters)), "lower it, or write unanimous")
 		}
+	case *RoundRobin:
+		if spec.Rounds > maxVoices/max(1, len(spec.Participants)) {
+			c.fault(at(n.key), fmt.Sprintf("%.60q has more than %d turns", n.key.Value, maxVoices), "use fewer rounds")
+		}
 	case *Agent:
 		if !spec.Worktree.IsZero() && !spec.Task.IsZero() {
 			c.fault(at(key("task").key), "an agent cannot have both worktree and task", "keep worktree for a new task, or task to join one")

@@ -102,10 +102,10 @@ func (d *decoder) object(p pair, what string, structs ...any) {
 		v := reflect.ValueOf(into).Elem()
 		for _, f := range fieldsOf(v.Type()) {
 			names = append(names, f.name)
-			if entry := d.find(p.value, f.name); entry.key != nil {
-				d.value(entry, f, v.FieldByIndex(f.index).Addr().Interface())
-			} else if f.required {
+			if entry := d.find(p.value, f.name); entry.key == nil && f.required {
 				missing = append(missing, f.name)
+			} else if entry.key != nil && (!isNull(entry.value) || f.required || f.positive) { // a blank limit is a slip
+				d.value(entry, f, v.FieldByIndex(f.index).Addr().Interface())
 			}
 		}
 	}

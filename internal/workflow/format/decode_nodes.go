@@ -8,7 +8,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-const maxVoters = 1000
+// maxVoices bounds the votes of a consensus and the turns of a round robin.
+const maxVoices = 1000
 
 // nodeTypes is the table of the thirteen types.
 var nodeTypes = []struct {
@@ -101,10 +102,10 @@ func (v *Voters) decode(d *decoder, p pair, f field) {
 		d.value(p, f, (*[]Voter)(v))
 	} else {
 		d.value(p, field{name: f.name, positive: true}, &count)
-		*v = make(Voters, min(count, maxVoters))
+		*v = make(Voters, min(count, maxVoices))
 	}
-	if count > maxVoters {
-		d.fault(at(p.value), fmt.Sprintf("there are more than %d voters", maxVoters), "use fewer")
+	if count > maxVoices {
+		d.fault(at(p.value), fmt.Sprintf("there are more than %d voters", maxVoices), "use fewer")
 	}
 }
 

@@ -85,6 +85,10 @@ func (d *document) syntaxFault(err error) {
 	switch {
 	case strings.Contains(line, ": {{"):
 		p.column, suggestion = utf8.RuneCountInString(line[:strings.Index(line, ": {{")])+3, quoteBraces
+	case strings.Contains(line, "\u00a0"):
+		suggestion = "the line has a no-break space; type a plain one in its place"
+	case strings.HasPrefix(line, "```"):
+		suggestion = "remove the Markdown fence"
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		suggestion = "indent with spaces, not tabs"
 	case strings.Count(line, ": ") > 1 && strings.Contains(bad.Message, "mapping values"):

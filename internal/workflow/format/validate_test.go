@@ -90,6 +90,7 @@ func TestEachFaultIsPlacedAndExplained(t *testing.T) {
 		{"‸initial: a\nstates: {a: {type: end}}", `has no id`, `"id"`},
 		{"id: ‸../w\ninitial: a\nstates: {a: {type: end}}", `cannot be an id`, `letters`},
 		{"id: caf‸\xe9", `not UTF-8`, `save`},
+		{"description:\ninputs:\nspending_cap: {usd: ‸~}\nid: w\ninitial: a\nstates: {a: {type: end}}", `usd has no value`, `usd: VALUE`},
 		{"‸# nothing", `empty`, `begin`},
 	} {
 		before, after, _ := strings.Cut(c[0], "‸")
@@ -152,6 +153,13 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 			t.Errorf("%q gave %q", text, a.Spec.(*Shell).Run.Script)
 		}
 	}
+}
+
+func TestTheManualsWorkflowIsValid(t *testing.T) {
+	manual, _ := os.ReadFile("../../../docs/workflows.md")
+	_, block, _ := strings.Cut(string(manual), "```yaml\n")
+	block, _, _ = strings.Cut(block, "```")
+	mustCheck(t, block)
 }
 
 func examples(t testing.TB) (texts []string) {

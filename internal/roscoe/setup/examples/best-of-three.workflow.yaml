@@ -10,7 +10,7 @@ inputs:
     minItems: 3
     maxItems: 3
     default: [claude, claude, claude]
-spending_cap: {usd: 15}
+# There is no cap, as only Claude Code's spending can be read. With three of it, add --spending-cap.
 initial: attempts
 states:
   attempts:

@@ -4,13 +4,12 @@ description: An agent works in its own checkout until the tests pass and you app
 inputs:
   goal: {type: string, required: true, description: What the agent is to do.}
   test: {type: string, default: make test, description: The command that must pass.}
-  agent: {type: string, enum: [claude, codex, opencode], default: claude}
 spending_cap: {usd: 5}
 initial: code
 states:
   code:
     type: agent
-    agent: "{{ inputs.agent }}"
+    agent: claude
     worktree: "{{ inputs.goal }}"
     # A second visit prompts the same agent, with your note or the failing output.
     prompt: |
