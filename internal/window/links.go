@@ -50,7 +50,7 @@ func (w *Window) openLink(address string) {
 		if err := cmd.Wait(); err != nil {
 			w.update(func() {
 				w.copyTo(wire.ClipboardSystem, address)
-				w.warn(noticeAction, fmt.Sprintf("%s failed (%v), so the link was copied.", opener, err))
+				w.warn(noticeAction, fmt.Sprintf("%s failed (%v), so the link was copied.", cmd.Args[0], err))
 			})
 		}
 	})

@@ -22,9 +22,10 @@ func (m *Model) direct(r *http.Request, request messagesRequest, conversation []
 	}
 	call := Call{Model: request.Model, System: request.System.text(), Key: cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))}
 	for _, e := range conversation {
-		if e.kind == toolResult {
+		switch e.kind {
+		case toolResult:
 			return Reply{Text: "Done."}, true
-		} else if e.kind == userText {
+		case userText:
 			call.Prompt += e.text
 		}
 	}

@@ -159,14 +159,14 @@ func numberOf(n *yaml.Node) (number float64, ok bool) {
 
 // parseDuration also takes days, and a bare number of seconds.
 func parseDuration(text string) (time.Duration, bool) {
-	factor := time.Duration(1)
+	factor := int64(1)
 	if days, ok := strings.CutSuffix(text, "d"); ok {
 		text, factor = days+"h", 24
 	} else if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
 	length, err := time.ParseDuration(text)
-	return length * factor, err == nil && length >= 0 && length < math.MaxInt64/factor
+	return time.Duration(int64(length) * factor), err == nil && length >= 0 && int64(length) < math.MaxInt64/factor
 }
 
 func (n *Named[T]) decode(d *decoder, p pair, f field) {

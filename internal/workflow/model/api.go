@@ -67,7 +67,7 @@ func (a *api) send(ctx context.Context, request Request, schema map[string]any) 
 			request.OnText(event.Delta.Text)
 		}
 	}
-	usage := a.usage(string(params.Model), message.Usage)
+	usage := a.usage(params.Model, message.Usage)
 	if err := stream.Err(); err != nil {
 		return "", usage, streamError(err)
 	}
@@ -76,7 +76,7 @@ func (a *api) send(ctx context.Context, request Request, schema map[string]any) 
 
 func (a *api) params(request Request, schema map[string]any) anthropic.MessageNewParams {
 	params := anthropic.MessageNewParams{
-		Model:     anthropic.Model(a.prices.Resolve(string(request.Model))),
+		Model:     a.prices.Resolve(string(request.Model)),
 		MaxTokens: int64(cmp.Or(request.MaxTokens, defaultMaxTokens)),
 		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(request.Prompt))},
 	}
