@@ -6,9 +6,3 @@ import "golang.org/x/sys/unix"
 func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
 func threadID() int { return unix.Gettid() }
-
-// livesInMemory is true of a memfd, and of any other file on a tmpfs.
-func livesInMemory(path string) bool {
-	var fs unix.Statfs_t
-	return unix.Statfs(path, &fs) == nil && fs.Type == unix.TMPFS_MAGIC
-}

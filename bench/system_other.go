@@ -7,5 +7,3 @@ import "errors"
 func adoptOrphans() error { return errors.New("it reads /proc, so it runs only on Linux") }
 
 func threadID() int { return 0 }
-
-func livesInMemory(string) bool { return false }

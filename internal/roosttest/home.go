@@ -28,8 +28,10 @@ func Main(m *testing.M, others ...string) {
 	}
 	code := 1
 	if err == nil {
-		code = m.Run()
-	} else {
+		code, err = m.Run(), races()
+	}
+	if err != nil {
+		code = 1
 		fmt.Fprintln(os.Stderr, err)
 	}
 	_ = os.RemoveAll(dir)
@@ -39,7 +41,10 @@ func Main(m *testing.M, others ...string) {
 // build links into a folder that all packages' tests share, since go links
 // nothing that is current there, and gives this package copies of its own.
 func build(dir string, programs []string) error {
-	shared := filepath.Join(Root(), "bin/.test")
+	shared, cgo := filepath.Join(Root(), "bin/.test"), "CGO_ENABLED=0"
+	if detectRaces {
+		shared, cgo = shared+"-race", "CGO_ENABLED=1"
+	}
 	if err := os.MkdirAll(shared, 0o755); err != nil {
 		return err
 	}
@@ -51,7 +56,7 @@ func build(dir string, programs []string) error {
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
 		return err
 	}
-	link := exec.Command("go", "build", "-ldflags=-w", "-o", shared)
+	link := exec.Command("go", "build", fmt.Sprint("-race=", detectRaces), "-ldflags=-w", "-o", shared)
 	place := exec.Command("cp")
 	for _, program := range programs {
 		link.Args = append(link.Args, "./cmd/"+program)
@@ -59,7 +64,7 @@ func build(dir string, programs []string) error {
 	}
 	place.Args = append(place.Args, dir)
 	for _, cmd := range []*exec.Cmd{link, place} {
-		cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+		cmd.Dir, cmd.Env = Root(), append(os.Environ(), cgo)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("building the programs: %w\n%s", err, out)
 		}
@@ -94,6 +99,7 @@ func NewHome(t testing.TB) *Home {
 		"PATH=" + binDir + ":/usr/bin:/bin", "SHELL=/bin/bash",
 		"LANG=C.UTF-8", "TERM=xterm-256color", "ROOST_TEST_MODE=1",
 	}}
+	h.Env = append(h.Env, RaceEnv()...)
 	t.Cleanup(h.remove)
 	h.Write("tmp/.keep", "")
 	h.Write("run/.keep", "")
