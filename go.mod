@@ -97,3 +97,6 @@ require (
 	modernc.org/sqlite v1.63.0 // indirect
 	rsc.io/qr v0.2.0 // indirect
 )
+
+// Later versions print "[=true|false]" after every switch in --help.
+replace github.com/spf13/pflag => github.com/spf13/pflag v1.0.9
