@@ -151,3 +151,17 @@ func TestAgentSetRaisesHostsAndNeverLowersThem(t *testing.T) {
 		t.Fatalf("no word of the unknown agent in %+v", outcome)
 	}
 }
+
+func TestATaskThatAHostIsSlowToStartDoesNotTakeTheKeys(t *testing.T) {
+	s, _ := connectedScene(t, func(_, far *roosttest.Home) {
+		far.Run("/bin/sh", "-c", "mkfifo gate && git init -q && git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m first")
+		far.Write(".git/hooks/post-checkout", "#!/bin/sh\ncat ~/gate\n")
+	})
+	s.Type(leader + "Nslow\r\r")
+	s.WaitText("Starting…")
+	s.Type(escape)
+	s.worksLocally("meanwhile")
+	s.far.Run("/bin/sh", "-c", ": >gate")
+	s.WaitText("Started slow.")
+	roosttest.Equal(t, "the selected tab", s.selected(), s.tab)
+}

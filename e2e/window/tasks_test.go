@@ -113,3 +113,17 @@ func TestReviewAndTimelineOpenByKey(t *testing.T) {
 	d.opens(leader + "D")
 	d.WaitText("a fresh line")
 }
+
+func TestWhatGoesWrongShortOfFailureIsSaid(t *testing.T) {
+	d, _ := repoDesk(t)
+	d.home.Write("shop/.git/hooks/post-checkout", "#!/bin/sh\necho no dependencies; exit 1\n")
+	d.Type(leader + "Nflawed\r\r")
+	task := d.task("flawed")
+	d.WaitText("hook failed: no dependencies")
+
+	d.home.Run("/bin/sh", "-c", `cd "$0" && echo two >>cart.txt && git commit -qam more && git worktree lock .`, task.Path)
+	d.Type(leader + "M")
+	d.WaitText("That brings 1 commit")
+	d.Type("y")
+	d.WaitText("the worktree stays")
+}

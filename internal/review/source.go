@@ -70,12 +70,10 @@ func call[P, R any](s session, op wire.Op[P, R], params P) (result R, err error)
 
 // explain words a failed call for a person.
 func explain(err error) string {
-	if refusal, ok := errors.AsType[*wire.Error](err); ok {
-		return refusal.Message
-	} else if errors.Is(err, wire.ErrConnection) {
+	if errors.Is(err, wire.ErrConnection) {
 		return "no session is running to keep comments; start one with roost"
 	}
-	return err.Error()
+	return wire.AsError(err).Message
 }
 
 func (s session) read() (read snapshot) {

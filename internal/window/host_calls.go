@@ -58,10 +58,11 @@ func encode[P any](l *link, params P) (json.RawMessage, error) {
 }
 
 // navigating are the ops that select a tab, and so bring its host to the front.
-// Nothing else does: a host may not take the keys for itself.
+// Nothing else does, nor does an op that is answered while the person types on:
+// a host may not take the keys for itself.
 var navigating = []string{
 	wire.TabFocus.Name, wire.TabOpen.Name, wire.PaneSplit.Name, wire.AgentJump.Name, wire.AgentHandOver.Name,
-	wire.TaskNew.Name, wire.TaskJoin.Name, wire.TaskRestore.Name, wire.GroupCreate.Name, wire.GroupSplit.Name,
+	wire.GroupCreate.Name, wire.GroupSplit.Name,
 }
 
 // requestOn performs an op. It is called with the lock, and waits without it.
@@ -149,12 +150,7 @@ func callOn[P, R any](w *Window, l *link, op wire.Op[P, R], params P) (R, bool) 
 }
 
 // explain is an error's text, less the code of a refusal.
-func explain(err error) string {
-	if refusal, refused := errors.AsType[*wire.Error](err); refused {
-		return refusal.Message
-	}
-	return err.Error()
-}
+func explain(err error) string { return wire.AsError(err).Message }
 
 // laterOn performs an op in the background, and hands its result to then, under
 // the lock. If the op fails the result is zero.

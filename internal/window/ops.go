@@ -2,7 +2,6 @@ package window
 
 import (
 	"encoding/json"
-	"errors"
 
 	"roost/internal/frame"
 	"roost/internal/wire"
@@ -70,10 +69,8 @@ func (w *Window) serve(request wire.Request) {
 	if do := served[request.Op]; do != nil {
 		response.Result, err = do(w, request.Params)
 	}
-	if refusal, refused := errors.AsType[*wire.Error](err); refused {
-		response.Error = refusal
-	} else if response.OK = err == nil; err != nil {
-		response.Error = wire.Errorf(wire.Internal, "%v", err)
+	if response.OK = err == nil; err != nil {
+		response.Error = wire.AsError(err)
 	}
 	if w.stale {
 		w.paint()

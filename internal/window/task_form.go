@@ -67,10 +67,12 @@ func (f *taskForm) finish(w *Window, task wire.Task, err error) {
 		}
 		return
 	}
-	if *f = (taskForm{agent: f.agent}); showing {
+	*f = taskForm{agent: f.agent}
+	if showing {
 		w.closeAnd(func() { w.focusTab(task.TabID) })
-	} else {
-		w.say("Started %s.", task.Name)
+	}
+	if !showing || len(task.Warnings) > 0 {
+		w.sayDone("Started "+task.Name, task.Warnings...)
 	}
 }
 

@@ -71,6 +71,15 @@ func slowly[P, R any](w *Window, title, doing string, op wire.Op[P, R], params P
 	})
 }
 
+// sayDone tells of what has been done to a task, and of all that fell short in it.
+func (w *Window) sayDone(done string, warnings ...string) {
+	if trouble := gist(strings.Join(warnings, "; ")); trouble != "" {
+		w.warn(noticeSession, done+", but "+trouble)
+	} else {
+		w.say("%s.", done)
+	}
+}
+
 func (w *Window) mergeTask(project *workspace.Project) {
 	if w.isTask(project) {
 		slowly(w, "Merge "+project.Name, "Asking git…", wire.TaskStatus, wire.TaskRef{TaskID: project.Task}, func(state wire.TaskState, watched bool) {
@@ -86,7 +95,7 @@ func (w *Window) offerMerge(project *workspace.Project, state wire.TaskState) {
 	merge := func(cleanup bool, message string) {
 		params := wire.TaskMergeParams{TaskRef: wire.TaskRef{TaskID: project.Task}, Cleanup: &cleanup, Commit: message}
 		slowly(w, title, "Merging…", wire.TaskMerge, params, func(merged wire.TaskMerged, _ bool) {
-			w.say("Merged %s into %s.", count(merged.Merged, "commit"), merged.Target)
+			w.sayDone(fmt.Sprintf("Merged %s into %s", count(merged.Merged, "commit"), merged.Target), merged.Warning)
 		})
 	}
 	detail := fmt.Sprintf("That brings %s into %s.", count(state.Ahead, "commit"), target)
@@ -146,9 +155,11 @@ func (w *Window) openRestorable() {
 				continue
 			}
 			row := newRow("task:"+task.ID.String(), task.Name, w.pathOn(task.ID, task.Repo), func() {
-				slowly(w, "Restore "+task.Name, "Restoring…", wire.TaskRestore, wire.TaskRef{TaskID: task.ID}, func(wire.Task, bool) {
-					w.leaveDrawer()
-					w.say("Restored %s.", task.Name)
+				slowly(w, "Restore "+task.Name, "Restoring…", wire.TaskRestore, wire.TaskRef{TaskID: task.ID}, func(restored wire.Task, watched bool) {
+					if watched {
+						w.leaveDrawer()
+					}
+					w.sayDone("Restored "+task.Name, restored.Warnings...)
 				})
 			})
 			row.hint = string(task.Stage)

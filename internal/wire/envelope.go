@@ -73,6 +73,14 @@ func Errorf(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// AsError returns the refusal in err, which must not be nil, or else makes an internal one of it.
+func AsError(err error) *Error {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal
+	}
+	return Errorf(Internal, "%v", err)
+}
+
 // CodeOf returns the code of the refusal in err, or "" if it holds none.
 func CodeOf(err error) Code {
 	if refusal, ok := errors.AsType[*Error](err); ok {
