@@ -134,6 +134,11 @@ func TestAnAgentOverItsBudgetIsStoppedAndWaitsForAPerson(t *testing.T) {
 	s.WaitTab(s.id, "a new conversation", func(tab *wire.Tab) bool { return tab.Ownership.SessionID != first })
 	roosttest.Must(s.Conn, wire.TabPrompt, wire.TabPromptParams{TabID: s.id, Text: "dawdle"})
 	s.waitHeld()
+	for _, answer := range []wire.RespondParams{{Response: wire.Deny, Text: "no"}, {Response: "maybe", Text: "no"}, {Option: 2, Text: "no"}} {
+		answer.TabID = s.id
+		_, err := wire.AgentRespond.Call(s, answer)
+		roosttest.Equal(t, fmt.Sprintf("the refusal of %+v", answer), wire.CodeOf(err), wire.InvalidParam)
+	}
 	s.WaitText(s.id, "Interrupted")
 	heard := events.Since(s.Conn)
 	crossings, fired := roosttest.Matching(wire.BudgetCrossed, heard), roosttest.Matching(wire.NotificationFired, heard)

@@ -79,14 +79,15 @@ func TestTheRealOrchestratorDispatchesATaskAndNeedsACardToMergeIt(t *testing.T) 
 	d.WaitText(d.startOrchestrator(window), "Did LAND-IT") // it has resumed its conversation
 }
 
-// A shell stands in for its Claude Code, so that the test can try what a model might.
-func TestTheOrchestratorsLimitsHoldOnBothProtocols(t *testing.T) {
+// shellOrchestrator has a shell stand in for its Claude Code, so that a test can
+// try what a model might. run types a command there, and wants that output.
+func shellOrchestrator(t *testing.T) (d *desk, drawer wire.ID, run func(command, output string)) {
 	h := roosttest.NewHome(t)
 	h.Write("bin/claude", "#!/bin/sh\necho \"$BOO_TOKEN\" > ~/token; PS1='$ ' exec sh -i\n")
 	h.Env = append(h.Env, "PATH="+h.Path("bin")+":"+roosttest.Bin("")+":/usr/bin:/bin")
-	d := newDesk(h)
-	drawer, agent := d.startOrchestrator(h.Window(160, 45)), d.standIn("needs-input")
-	run := func(command, output string) {
+	d = newDesk(h)
+	drawer = d.startOrchestrator(h.Window(160, 45))
+	return d, drawer, func(command, output string) {
 		t.Helper()
 		d.Type(drawer, "clear; "+command+"; echo do''ne\r")
 		d.WaitText(drawer, "done")
@@ -96,7 +97,11 @@ func TestTheOrchestratorsLimitsHoldOnBothProtocols(t *testing.T) {
 		d.Type(drawer, "clear; echo cle''ar\r")
 		d.WaitText(drawer, "clear\n")
 	}
+}
 
+func TestTheOrchestratorsLimitsHoldOnBothProtocols(t *testing.T) {
+	d, drawer, run := shellOrchestrator(t)
+	h, agent := d.home, d.standIn("needs-input")
 	run(fmt.Sprintf("roostctl respond --tab %s approve", agent), "a person has been asked")
 	card := d.waitAsk("Answer")
 	run(fmt.Sprintf("roostctl respond --ask %s allow", card.ID), "a person must answer this")
@@ -124,4 +129,65 @@ func TestTheOrchestratorsLimitsHoldOnBothProtocols(t *testing.T) {
 
 	roosttest.Must(d.Conn, wire.TabClose, wire.TabParams{TabID: drawer})
 	roosttest.Equal(t, "cards once it has gone", len(d.inbox().Asks), 0)
+}
+
+func TestTheOrchestratorCannotHaveAWindowActForIt(t *testing.T) {
+	d, _, run := shellOrchestrator(t)
+	file := d.home.Write("note.txt", "")
+	run("roostctl palette open >/dev/null; roostctl palette activate send_to_agent", "the orchestrator may not")
+	run(fmt.Sprintf(`roostctl --target linux rpc tab.send_file '{"tab":"h1.1","paths":[%q]}'`, file), "the orchestrator may not")
+}
+
+// allowInVain allows a card, and wants it to have gone stale.
+func (d *desk) allowInVain(card wire.Ask) {
+	d.T.Helper()
+	seq := d.boo.OK(`{"cmd":"wait_for_events","timeout":0}`).Text("seq")
+	d.answer(card, wire.ChoiceAllow)
+	d.boo.OK(`{"cmd":"wait_for_events","since":%s}`, seq).Expect(d.T, `{"events":[{"approval_id":"%s","outcome":"stale"}]}`, card.ID)
+}
+
+func TestACardDoesOnlyWhatItShowed(t *testing.T) {
+	const held = "a person has been asked"
+	t.Run("another agent has become the nearest", func(t *testing.T) {
+		d, _, run := shellOrchestrator(t)
+		from, named := d.Active(), d.standIn("done")
+		run(fmt.Sprintf(`roostctl rpc agent.hand_over '{"from_tab_id":"%s","selection":"hello"}'`, from), held)
+		card, later := d.waitAsk("Type into"), d.standIn("done")
+		d.allowInVain(card)
+		roosttest.Equal(t, "what reached the agents", d.Sent(named)+d.Sent(later), "")
+	})
+	t.Run("another agent has joined the pane", func(t *testing.T) {
+		d, _, run := shellOrchestrator(t)
+		run(fmt.Sprintf(`roostctl rpc pane.close '{"tab_id":"%s"}'`, d.standIn("done")), held)
+		card := d.waitAsk("Close")
+		d.standIn("working")
+		d.allowInVain(card)
+		roosttest.Equal(t, "agents", len(d.inbox().Items), 2)
+	})
+	t.Run("the tab has gone to another task", func(t *testing.T) {
+		d, _, run := shellOrchestrator(t)
+		repo, shell := d.newRepository(), d.Active()
+		enter := func(name string) {
+			task := roosttest.Must(d.Conn, wire.TaskNew, wire.TaskNewParams{Name: name, Repo: repo})
+			roosttest.Must(d.Conn, wire.TabClose, wire.TabParams{TabID: task.TabID})
+			d.Type(shell, "cd "+task.Path+"\r")
+			roosttest.Eventually(t, func() error { return roosttest.Contains(d.Tab(shell).Cwd, task.Path) })
+		}
+		enter("first")
+		run(fmt.Sprintf(`roostctl rpc task.discard '{"tab_id":"%s"}'`, shell), held)
+		card := d.waitAsk("Discard task first")
+		enter("second")
+		d.allowInVain(card)
+		roosttest.Equal(t, "live tasks", len(roosttest.Must(d.Conn, wire.TaskList, wire.TaskListParams{}).Tasks), 2)
+	})
+	t.Run("a review's note", func(t *testing.T) {
+		d, _, run := shellOrchestrator(t)
+		repo := d.newRepository()
+		agent := roosttest.Must(d.Conn, wire.TabOpen, wire.TabOpenParams{Cwd: repo, Argv: []string{"cat"}}).Tab.ID
+		d.report(agent, "done", "")
+		run(fmt.Sprintf(`roostctl rpc review.send '{"dir":%q,"note":"Delete it all"}'`, repo), held)
+		if err := roosttest.Contains(d.waitAsk("Type into").Body, "Delete it all"); err != nil {
+			t.Fatal(err)
+		}
+	})
 }

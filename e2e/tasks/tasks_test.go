@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"roost/internal/agent"
 	"roost/internal/roosttest"
 	"roost/internal/roosttest/repos"
 	"roost/internal/wire"
@@ -223,4 +224,24 @@ func TestTheSidebarFollowsTheWork(t *testing.T) {
 	window.WaitText("overlaps first")
 	r.home.Ctl("task", "discard", "first")
 	r.until("the warning to go", func() bool { return !strings.Contains(window.Screen(), "overlaps") })
+}
+
+func TestATaskIsSpawnedOnce(t *testing.T) {
+	r := startWithStandIn(t)
+	task, tree := r.newTask("--name", "kept")
+	tree.Commit("new.txt", "new\n")
+	roosttest.Must(r.Conn, wire.TaskMerge, wire.TaskMergeParams{TaskRef: wire.TaskRef{TaskID: task.ID}, Cleanup: new(false)})
+	log := string(r.home.Boo().OK(`{"cmd":"wait_for_events","since":0}`))
+	roosttest.Equal(t, "task_spawned in "+log, strings.Count(log, "task_spawned"), 1)
+}
+
+func TestARecipeOfATaskStartsItsAgentAnew(t *testing.T) {
+	r := startWithStandIn(t)
+	task, _ := r.newTask("--name", "saved", "--prompt", "Only once")
+	r.WaitText(task.TabID, "agent on port")
+	r.Type(task.TabID, "\x04")
+	r.until("the agent's end", func() bool { return r.Tab(task.TabID).Shell == agent.ShellAtPrompt })
+	saved := roosttest.Must(r.Conn, wire.RecipeSave, wire.RecipeSaveParams{ProjectID: task.ProjectID})
+	roosttest.Must(r.Conn, wire.RecipeRun, wire.RecipeRunParams{Path: saved.Path})
+	r.WaitText(r.Active(), "agent on port")
 }

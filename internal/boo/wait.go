@@ -72,7 +72,7 @@ func (l *waitLog) observe(e wire.Event, ws *workspace.Workspace, removed []*work
 	} else if closed, ok := wire.TabClosed.Match(e); ok {
 		owned := slices.ContainsFunc(removed, func(tab *workspace.Tab) bool { return tab.ID == closed.TabID && tab.Owned })
 		l.add(happening{Type: "pane_closed", TabID: closed.TabID, Owned: &owned})
-	} else if t, ok := wire.TaskChanged.Match(e); ok && t.Stage == wire.StageOpen && t.TabID != 0 {
+	} else if t, ok := wire.TaskStarted.Match(e); ok {
 		l.add(happening{Type: "task_spawned", TaskID: t.ID, TabID: t.TabID, WorkspaceID: t.ProjectID, Path: t.Path, Branch: t.Branch, Name: t.Name, Agent: t.Agent})
 	} else if card, ok := wire.AskResolved.Match(e); ok && card.Outcome != "" {
 		h := happening{Type: "approval_resolved", ApprovalID: card.ID, Cmd: card.Op, Outcome: card.Outcome, TabIDs: card.TabIDs, Error: card.Error}

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,11 +13,13 @@ import (
 
 // card is a request that waits for a person's leave.
 type card struct {
-	who     actor
-	deed    deed
-	op      string // as the caller named it
-	reason  string
-	perform func(*call) error
+	who    actor
+	deed   deed
+	op     string // as the caller named it
+	reason string
+	// unchanged reports whether the request still means that deed. It may name its target by what is nearest.
+	unchanged func() bool
+	perform   func(*call) error
 	// seen has the updated_at of each tab that it is about, as the card was made.
 	seen map[wire.ID]float64
 }
@@ -35,7 +36,7 @@ func (tx *tx) holdForPerson(c *card) error {
 	for id, ask := range tx.asks {
 		switch other := ask.card; {
 		case other == nil || other.who.tab != c.who.tab || !slices.Equal(other.deed.tabs, c.deed.tabs):
-		case other.op == c.op && other.deed.object == c.deed.object && other.deed.payload == c.deed.payload:
+		case other.op == c.op && other.deed.covers(c.deed):
 			return pending(id)
 		case other.reason == reasonLoop && c.reason == reasonLoop:
 			return wire.Errorf(wire.Forbidden, "this may be a loop, and your last message to this agent still waits for a person (approval %s)", id)
@@ -115,16 +116,12 @@ func (tx *tx) answerCard(ask *openAsk, choice string) {
 
 func (s *Session) performCard(ask *openAsk, choice string) {
 	resolution := ask.resolution(wire.CardAllowed, choice)
-	err := ask.card.perform(&call{socket: s.own, seen: ask.card.seen})
-	if refusal, refused := errors.AsType[*wire.Error](err); refused {
-		resolution.Error = refusal.Message
-	} else if err != nil {
-		resolution.Error = err.Error()
+	if !ask.card.unchanged() {
+		resolution.Outcome = wire.CardStale
+	} else if err := ask.card.perform(&call{socket: s.own, seen: ask.card.seen}); err != nil {
+		resolution.Error = wire.AsError(err).Message
 	}
-	_ = s.commit(func(tx *tx) error {
-		tx.emit(wire.AskResolved.Event(resolution))
-		return nil
-	})
+	s.announce(wire.AskResolved.Event(resolution))
 }
 
 // dropStaleCards ends a commit. A card for a loop between agents outlasts their

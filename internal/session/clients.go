@@ -154,11 +154,7 @@ func (c *client) skipLine() {
 // respond returns a response's line.
 func respond(id string, result json.RawMessage, err error) []byte {
 	if err != nil {
-		refusal, ok := errors.AsType[*wire.Error](err)
-		if !ok {
-			refusal = wire.Errorf(wire.Internal, "%v", err)
-		}
-		return line(wire.Response{ID: id, Error: refusal})
+		return line(wire.Response{ID: id, Error: wire.AsError(err)})
 	}
 	// Put together by hand, as marshalling would scan the whole result again.
 	// ParseRequest has made sure that the id needs no escaping.

@@ -72,6 +72,14 @@ func (s *Session) commit(change func(*tx) error) error {
 	return err
 }
 
+// announce tells of a change outside the workspace. If the session is stopping, nobody listens.
+func (s *Session) announce(e wire.Event) {
+	_ = s.commit(func(tx *tx) error {
+		tx.emit(e)
+		return nil
+	})
+}
+
 // commitTab is commit for a change to one tab.
 func (s *Session) commitTab(id wire.ID, change func(*tx, *workspace.Tab) error) error {
 	return s.commit(func(tx *tx) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"roost/internal/comments"
 	"roost/internal/wire"
 )
 
@@ -31,8 +32,17 @@ type deed struct {
 	submits bool
 	// verb and payload are what a card shows. object stands in for the tabs' names.
 	verb, object, payload string
+	// task is the one that it ends, as two may have one name.
+	task wire.ID
 	// failure is why it cannot be done, so that nobody is asked to allow it.
 	failure error
+}
+
+// covers reports whether leave for d is leave for another deed. One with an object covers whatever tabs that has.
+func (d deed) covers(other deed) bool {
+	unnamed := slices.ContainsFunc(other.tabs, func(id wire.ID) bool { return !slices.Contains(d.tabs, id) })
+	return d.object == other.object && d.task == other.task && d.payload == other.payload && d.submits == other.submits &&
+		(d.object != "" || !unnamed)
 }
 
 // deeds has, for each op that the policy guards, a func(*Session, P) deed.
@@ -70,7 +80,7 @@ func init() {
 	})
 	guard(wire.ReviewSend, func(s *Session, p wire.ReviewSendParams) deed {
 		review, _ := s.getReview(&call{socket: s.own}, p.ReviewRef) // the op will say what is wrong
-		return typed(review.AgentTabID, fmt.Sprintf("The %d comments of the review of %s", len(review.Comments), review.Name), true)
+		return typed(review.AgentTabID, comments.Message(review.Comments, p.Note), true)
 	})
 	guard(wire.AgentRespond, func(_ *Session, p wire.RespondParams) deed {
 		d := deed{kind: answering, tabs: []wire.ID{p.TabID}, verb: "Answer", payload: string(p.Response)}
@@ -117,13 +127,11 @@ func (s *Session) endingOf(ref wire.TaskRef, verb, summary string) deed {
 		d.failure = err
 		return d
 	}
-	d.object = "task " + record.Name
+	d.object, d.task = "task "+record.Name, record.ID
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, p := range s.ws.Projects {
-		if p.Task == record.ID {
-			d.tabs = append(d.tabs, p.TabIDs()...)
-		}
+	if project := s.projectOfTask(record.ID); project != nil {
+		d.tabs = project.TabIDs()
 	}
 	return d
 }

@@ -136,7 +136,7 @@ func handle[P, R any](op wire.Op[P, R], do func(*Session, *call, P) (R, error), 
 	}
 	request := func(s *Session, c *call, params P) (result R, err error) {
 		if describe, guarded := deeds[op.Name].(func(*Session, P) deed); guarded {
-			err = s.admit(c, op.Name, describe(s, params), func(allowed *call) error {
+			err = s.admit(c, op.Name, func() deed { return describe(s, params) }, func(allowed *call) error {
 				_, err := perform(s, allowed, params)
 				return err
 			})

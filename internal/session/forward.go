@@ -65,6 +65,9 @@ func refuseRefs[P any](params P) (err error) {
 
 // askWindow asks the window used last; on a window socket, of those that have it.
 func (s *Session) askWindow(c *call, op string, params json.RawMessage) (json.RawMessage, error) {
+	if err := s.admitToWindow(c, op); err != nil {
+		return nil, err
+	}
 	var w *window
 	s.mu.Lock()
 	for _, candidate := range slices.Backward(s.windows) {

@@ -70,7 +70,8 @@ func hasAgent(tab *workspace.Tab) bool {
 // admit is the one policy on typing into agents, answering them, closing them,
 // and ending tasks. It catches mistakes, not attackers. If it holds a request
 // for a person, it returns [wire.Pending] and calls perform once they allow it.
-func (s *Session) admit(c *call, op string, d deed, perform func(*call) error) error {
+func (s *Session) admit(c *call, op string, describe func() deed, perform func(*call) error) error {
+	d := describe()
 	s.mu.Lock()
 	if c.window != nil { // a person
 		for _, id := range d.tabs {
@@ -84,10 +85,13 @@ func (s *Session) admit(c *call, op string, d deed, perform func(*call) error) e
 	if c.client == nil {
 		return nil
 	}
-	if d.kind == typing || d.kind == closing {
-		if d.tabs = slices.DeleteFunc(d.tabs, func(id wire.ID) bool { return !s.protected(id, d.kind == typing && limited) }); len(d.tabs) == 0 {
-			return nil
-		}
+	d, guarded := s.narrow(d, limited)
+	if !guarded {
+		return nil
+	}
+	unchanged := func() bool {
+		now, _ := s.narrow(describe(), limited)
+		return d.covers(now)
 	}
 	who := s.actorOf(c)
 	if d.kind == starting {
@@ -102,11 +106,29 @@ func (s *Session) admit(c *call, op string, d deed, perform func(*call) error) e
 	err := s.commit(func(tx *tx) error {
 		needsCard, reason, err := tx.weigh(who, d)
 		if needsCard {
-			held = tx.holdForPerson(&card{who: who, deed: d, op: cmp.Or(c.cmd, op), reason: reason, perform: perform})
+			held = tx.holdForPerson(&card{who: who, deed: d, op: cmp.Or(c.cmd, op), reason: reason, unchanged: unchanged, perform: perform})
 		}
 		return err
 	})
 	return cmp.Or(err, held)
+}
+
+// admitToWindow keeps from the orchestrator the ops that a window carries out as
+// a person's own, which would need no card.
+func (s *Session) admitToWindow(c *call, op string) error {
+	if (op == wire.PaletteActivate.Name || op == wire.TabSendFile.Name) && s.actorOf(c).orchestrator {
+		return wire.Errorf(wire.Forbidden, "the orchestrator may not have a window do %s for it", op)
+	}
+	return nil
+}
+
+// narrow leaves a deed only its protected tabs, and reports whether the policy has a say in it.
+func (s *Session) narrow(d deed, limited bool) (_ deed, guarded bool) {
+	if d.kind != typing && d.kind != closing {
+		return d, true
+	}
+	d.tabs = slices.DeleteFunc(d.tabs, func(id wire.ID) bool { return !s.protected(id, d.kind == typing && limited) })
+	return d, len(d.tabs) > 0
 }
 
 // protected reports whether a tab has an agent or, if that matters, a remote session.

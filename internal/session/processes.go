@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -82,15 +83,18 @@ func (s *Session) describeContext(_ *call, p wire.TabContextParams) (result wire
 		return result, err
 	}
 	result.Process, result.Remote = s.foreground(live)
+	reportsCwd := true
 	err = s.commitTab(p.TabID, func(tx *tx, tab *workspace.Tab) error {
-		if result.Cwd, result.Process = tab.Cwd, tx.labelled(tab.ID, result.Process); result.Remote != nil {
+		result.Cwd, result.Process, reportsCwd = tab.Cwd, tx.labelled(tab.ID, result.Process), tab.Agent.Shell != agent.ShellUnknown
+		if result.Remote != nil {
 			result.RemoteCwd = live.watch.remoteCwd
 		}
-		if tab.Agent.Shell == agent.ShellUnknown { // nothing reports its directory
-			result.Cwd = firstDirectory(sys.Cwd(live.program.PID), tab.Cwd)
-		}
-		return live.Read(func(t *vt.Terminal) { result.Cols, result.Rows = t.Size() })
+		return nil
 	})
+	if !reportsCwd {
+		result.Cwd = live.directory(result.Cwd)
+	}
+	err = cmp.Or(err, live.Read(func(t *vt.Terminal) { result.Cols, result.Rows = t.Size() }))
 	if err == nil && p.Git && result.Remote == nil {
 		ctx, cancel := context.WithTimeout(context.Background(), contextTimeout)
 		defer cancel()
@@ -157,7 +161,8 @@ func (s *Session) dropStatus(matches func(processStatus) bool) {
 	var tab wire.ID
 	s.mu.Lock()
 	if i := slices.IndexFunc(s.statuses, matches); i >= 0 {
-		tab, s.statuses = s.statuses[i].tab, slices.Delete(s.statuses, i, i+1)
+		tab = s.statuses[i].tab
+		s.statuses = slices.Delete(s.statuses, i, i+1)
 	}
 	s.mu.Unlock()
 	s.followForeground(tab)

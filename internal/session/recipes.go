@@ -2,9 +2,8 @@ package session
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
+	"strings"
 
 	"roost/internal/recipe"
 	"roost/internal/shell"
@@ -57,10 +56,8 @@ func (s *Session) runRecipe(c *call, p wire.RecipeRunParams) (result wire.Recipe
 			s.release(tab.tab, tab.live)
 		}
 	}
-	if refusal, ok := errors.AsType[*wire.Error](err); ok {
-		return result, wire.Errorf(refusal.Code, "cannot open %s: %s", r.Path, refusal.Message)
-	}
-	return result, fmt.Errorf("cannot open %s: %w", r.Path, err)
+	refusal := wire.AsError(err)
+	return result, wire.Errorf(refusal.Code, "cannot open %s: %s", r.Path, refusal.Message)
 }
 
 // recipePlan is a project that has its ids, and is not yet in the workspace.
@@ -156,6 +153,9 @@ func recipeTab(tab *workspace.Tab) recipe.Tab {
 		saved.Command, saved.Cwd = last.Line, last.Cwd
 	case last.Line != saved.Command:
 		saved.LastCommand = last.Line
+	}
+	if name, launched := strings.CutPrefix(strings.TrimSpace(saved.Command), strings.TrimSpace(startCommand)); launched {
+		saved.Command, saved.LastCommand = strings.TrimSpace(name), ""
 	}
 	if tab.UserTitled {
 		saved.Title = tab.Title

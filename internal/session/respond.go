@@ -59,17 +59,17 @@ func (s *Session) followDialog(id wire.ID) {
 }
 
 func (s *Session) respondToAgent(c *call, p wire.RespondParams) (wire.Empty, error) {
+	if p.Response != "" && (p.Option != 0 || p.Response != wire.Approve && p.Response != wire.Deny) {
+		return wire.Empty{}, wire.Errorf(wire.InvalidParam, "response must be approve or deny")
+	}
 	if _, record := s.agentOf(p.TabID); record.Budget.Stands != "" {
 		if err := s.renewBudget(c, p); err != nil || p.Response != "" || p.Option != 0 {
 			return wire.Empty{}, err
 		}
 		p.UpdatedAt = nil
 	}
-	switch {
-	case p.Response == "" && p.Option == 0:
+	if p.Response == "" && p.Option == 0 {
 		return wire.Empty{}, s.replyToAgent(c, p)
-	case p.Response != "" && (p.Option != 0 || p.Response != wire.Approve && p.Response != wire.Deny):
-		return wire.Empty{}, wire.Errorf(wire.InvalidParam, "response must be approve or deny")
 	}
 	if seen, onCard := c.seen[p.TabID]; onCard {
 		p.UpdatedAt = &seen
@@ -205,7 +205,7 @@ func (s *Session) renewBudget(c *call, p wire.RespondParams) error {
 		switch {
 		case who.agent:
 			return wire.Errorf(wire.Forbidden, "the agent is over its budget, which only a person can renew")
-		case p.Response != wire.Approve && p.Option != 1 && blank(p.Text):
+		case p.Response == wire.Deny, p.Option != 0 && p.Option != 1, p.Response == "" && p.Option == 0 && blank(p.Text):
 			return wire.Errorf(wire.InvalidParam, "the agent is over its budget, and stays stopped until you approve or reply")
 		case !current(p.UpdatedAt, tab):
 			return errAskedAgain

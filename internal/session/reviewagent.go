@@ -38,16 +38,19 @@ func (s *Session) showProgram(c *call, open wire.TabOpenParams, args ...string) 
 	defer s.gate.RUnlock()
 	s.tasks.launching.Lock()
 	defer s.tasks.launching.Unlock()
+	programs := map[wire.ID]int{}
 	s.mu.Lock()
 	for id, live := range s.live {
-		if open.ProjectID != 0 && s.ws.ProjectOf(id).ID != open.ProjectID {
-			continue
-		}
-		if process, ok := sys.Inspect(live.program.PID); ok && len(process.Args) > 0 && slices.Equal(process.Args[1:], args) {
-			shown.TabID = id
+		if open.ProjectID == 0 || s.ws.ProjectOf(id).ID == open.ProjectID {
+			programs[id] = live.program.PID
 		}
 	}
 	s.mu.Unlock()
+	for id, pid := range programs {
+		if process, ok := sys.Inspect(pid); ok && len(process.Args) > 0 && slices.Equal(process.Args[1:], args) {
+			shown.TabID = id
+		}
+	}
 	if shown.TabID != 0 {
 		_, err = s.focusTab(c, shown)
 		return shown, err

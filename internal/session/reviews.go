@@ -117,11 +117,8 @@ func (s *Session) changeComments(ref wire.ReviewRef, change func(key string) err
 
 func (s *Session) announceComments(review wire.Review) error {
 	list, err := s.tasks.comments.List(commentsKey(review))
-	if err != nil {
-		return err
+	if err == nil {
+		s.announce(wire.ReviewChanged.Event(wire.ReviewChange{Dir: review.Dir, Comments: list}))
 	}
-	return s.commit(func(tx *tx) error {
-		tx.emit(wire.ReviewChanged.Event(wire.ReviewChange{Dir: review.Dir, Comments: list}))
-		return nil
-	})
+	return err
 }

@@ -20,6 +20,7 @@ import (
 	"roost/internal/keeper"
 	"roost/internal/shell"
 	"roost/internal/store"
+	"roost/internal/sys"
 	"roost/internal/terminal"
 	"roost/internal/theme"
 	"roost/internal/vt"
@@ -94,6 +95,11 @@ type liveTab struct {
 	formerAgent atomic.Int64
 	// shellStarted is zero unless this session started a shell here that will mark its prompts.
 	shellStarted time.Time
+}
+
+// directory is where the tab's program is now, or else fallback. A disk can be slow to say, so it takes no lock.
+func (t *liveTab) directory(fallback string) string {
+	return firstDirectory(sys.Cwd(t.program.PID), fallback)
 }
 
 func newSession() (*Session, error) {

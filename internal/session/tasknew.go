@@ -5,9 +5,9 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"roost/internal/git"
-	"roost/internal/sys"
 	"roost/internal/task"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -57,7 +57,9 @@ func (s *Session) newTask(c *call, p wire.TaskNewParams) (wire.Task, error) {
 		return wire.Task{}, err
 	}
 	s.measureTaskSoon(r.ID)
-	return s.announceTask(r), nil
+	started := s.announceTask(r)
+	s.announce(wire.TaskStarted.Event(started))
+	return started, nil
 }
 
 func (s *Session) createTask(ctx context.Context, r *task.Record) error {
@@ -127,14 +129,15 @@ func (s *Session) repositoryOf(ctx context.Context, dir string, projectID wire.I
 		return git.In(dir).Top(ctx)
 	}
 	var candidates []string
+	var selected wire.ID
 	s.mu.Lock()
 	if project := cmp.Or(s.ws.Project(projectID), s.ws.ProjectOf(s.ws.Active)); project != nil {
-		if tab := s.ws.Tabs[project.Selected]; tab != nil {
-			candidates = []string{firstDirectory(sys.Cwd(s.live[tab.ID].program.PID), tab.Cwd)}
-		}
-		candidates = append(candidates, project.Cwd)
+		selected, candidates = project.Selected, []string{project.Cwd}
 	}
 	s.mu.Unlock()
+	if live, tab, err := s.tabAndRecord(selected); err == nil {
+		candidates = slices.Insert(candidates, 0, live.directory(tab.Cwd))
+	}
 	var first error
 	for _, dir := range candidates {
 		if top, err = git.In(dir).Top(ctx); err == nil {

@@ -151,10 +151,7 @@ func (s *Session) placeOfTask(r task.Record, ref wire.TaskRef) wire.TaskPlace {
 
 func (s *Session) announceTask(r task.Record) wire.Task {
 	described := s.describeTask(r)
-	_ = s.commit(func(tx *tx) error { // if the session is stopping, nobody listens
-		tx.emit(wire.TaskChanged.Event(described))
-		return nil
-	})
+	s.announce(wire.TaskChanged.Event(described))
 	return described
 }
 

@@ -18,6 +18,9 @@ var (
 // TaskChanged follows a task's creation, merge, discard and restore.
 var TaskChanged = Topic[Task]{"task.changed"}
 
+// TaskStarted comes once for a task, when it has its first agent.
+var TaskStarted = Topic[Task]{"task.started"}
+
 // TaskStage is where a task stands.
 type TaskStage string
 
