@@ -46,11 +46,12 @@ func TestAnswerReviewAndMergeARealAgentsTask(t *testing.T) {
 	small.click("Approve")
 	session.WaitText(task.TabID, "The total now counts quantities.")
 
-	for _, turn := range [][3]string{{"Tidy up", "touch denied", "Deny"}, {"Add a note", "injected", "Approve"}} {
+	for _, turn := range [][3]string{{"Tidy up", "touch denied", "Deny"}, {"Add a note", "injected", "1. Yes"}} {
 		large.seesIn("article .badge", "done")
 		large.fill("Reply to", turn[0])
 		large.click("Send")
 		large.seesIn(".question", turn[1])
+		large.click("All its options")
 		large.click(turn[2])
 	}
 	session.WaitText(task.TabID, "Noted.")

@@ -3,6 +3,7 @@ package web_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -69,8 +70,8 @@ func (s *server) browseAt(d device, origin, path string) *page {
 	p.do(chromedp.EmulateViewport(d.width, d.height, d.options...))
 	messages := chromedp.Console(ctx)
 	watching.Go(func() {
-		for message := range messages {
-			if message.IsException() || message.Source == "security" {
+		for message, err := range messages {
+			if err == nil && (message.IsException() || message.Source == "security") {
 				p.Errorf("in the browser: %s (%s:%d)", message, message.URL, message.Line)
 			}
 		}
@@ -97,7 +98,7 @@ func (p *page) until(expression string) {
 	p.Helper()
 	roosttest.Eventually(p, func() error {
 		if holds, err := call[bool](p, "() => Boolean("+expression+")"); err != nil || !holds {
-			return fmt.Errorf("%s is false (%v) on:\n%s", expression, err, p.text("body"))
+			return errors.Join(fmt.Errorf("%s is false on:\n%s", expression, p.text("body")), err)
 		}
 		return nil
 	})

@@ -216,6 +216,10 @@ func TestPagesPickUpAfterTheNetworkDrops(t *testing.T) {
 	p.tabTo("Terminal input")
 	p.press("typed after")
 	session.WaitText(tab, "typed after")
+	daemon, _ := session.Daemons()
+	must(t, syscall.Kill(int(daemon), syscall.SIGKILL))
+	session.Feed(tab, ", and the session crashed")
+	p.seesIn(".rows", "typed after, and the session crashed")
 
 	must(t, s.stop(syscall.SIGTERM))
 	s = serve(h, "--port", fmt.Sprint(s.Port))

@@ -114,7 +114,7 @@ func (s *server) feeds(ctx context.Context, in *eventsQuery) (feeds []feed, err 
 		if err != nil {
 			return nil, err
 		}
-		files, err := watchFiles(ctx, sources)
+		files, err := s.watchFiles(ctx, sources)
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +169,7 @@ func brief(event api.Event) api.Event {
 }
 
 // watchFiles tells of changes in the workflow folders, which need not exist yet.
-func watchFiles(ctx context.Context, sources format.Sources) (feed, error) {
+func (s *server) watchFiles(ctx context.Context, sources format.Sources) (feed, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
@@ -187,18 +187,19 @@ func watchFiles(ctx context.Context, sources format.Sources) (feed, error) {
 	return func(_ context.Context, send func(api.Event)) {
 		for {
 			select {
-			case <-watcher.Errors: // events were lost, so any file may have changed
+			case err := <-watcher.Errors:
+				s.log.Debug("no longer watching the workflow folders", "error", err)
+				return // a page reads everything again when it reconnects
 			case event, open := <-watcher.Events:
 				if !open {
 					return
 				}
 				onTheWay := func(dir string) bool { return strings.HasPrefix(dir+"/", event.Name+"/") }
-				if !slices.Contains(folders, filepath.Dir(event.Name)) && !slices.ContainsFunc(folders, onTheWay) {
-					continue
+				if slices.Contains(folders, filepath.Dir(event.Name)) || slices.ContainsFunc(folders, onTheWay) {
+					watchNearest()
+					send(api.Event{Changed: api.ChangedWorkflows})
 				}
 			}
-			watchNearest()
-			send(api.Event{Changed: api.ChangedWorkflows})
 		}
 	}, nil
 }

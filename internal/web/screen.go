@@ -54,12 +54,13 @@ func (c *screenCopy) apply(body []byte) (*api.Screen, error) {
 func spans(row *vt.Row, palette *vt.Palette) []api.Span {
 	found := []api.Span{}
 	var first, next []byte
-	for start, end := 0, 0; start < row.Len(); start = end {
+	for end := 0; end < row.Len(); {
+		start := end
 		cell := row.Cell(start)
 		first = row.AppendCell(first[:0], cell)
 		for end = start + max(1, cell.Width()); end < row.Len() && cell.Width() == 1 && row.Cell(end).Style == cell.Style; end++ {
 			next = row.AppendCell(next[:0], row.Cell(end))
-			if ascii := len(first) == 1 && len(next) == 1; !ascii && !(isRule(first) && bytes.Equal(first, next)) {
+			if joins := len(first) == 1 && len(next) == 1 || isRule(first) && bytes.Equal(first, next); !joins {
 				break
 			}
 		}
