@@ -64,6 +64,15 @@ func TestAWorkersNodeCanBeWatchedAndCancelled(t *testing.T) {
 	r.awaitGone("pid")
 }
 
+func TestOneWorkerCanBothDriveARunAndDoItsJobs(t *testing.T) {
+	r, workers := newTeam(t, "a")
+	r.check(r.Close())
+	r.Engine = workers[0]
+	r.gives(r.start(`
+		start: {type: map, over: "1..3", node: {type: ai, prompt: Hello.}, next: end}
+		end: {type: end, output: "{{ len(previous.output) }}"}`), "3")
+}
+
 func TestACapHoldsAcrossWorkers(t *testing.T) {
 	r, _ := newTeam(t, "a", "b")
 	r.capStopsAFanOut(300, 2*queue.Slots)

@@ -24,7 +24,11 @@ func (t *team) doJob(ctx context.Context, ticket string) {
 	if t.persist(ctx, "claim a job", func() (err error) { claim, err = t.ClaimJob(ctx, ticket, token); return err }) != nil {
 		return
 	}
+	// The database signals only to the other engines, and the driver may be on this one.
+	posted := runs.Signal{Run: claim.Run, Letter: true}
+	t.feed.publish(posted)
 	report := func(outcome work.Outcome) (err error) {
+		defer t.feed.publish(posted)
 		letter := runs.Letter{ID: ulid.Make().String(), Ticket: ticket, Cost: outcome.Cost}
 		letter.Body, _ = runs.Encode(outcome)
 		var rest json.RawMessage
