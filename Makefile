@@ -1,5 +1,6 @@
 TOOLS := $(or $(ROOST_TEST_TOOLS),$(CURDIR)/.tools)
 LINTER := $(or $(wildcard $(TOOLS)/bin/golangci-lint),golangci-lint)
+NPM := $(TOOLS)/node_modules/.bin
 
 .PHONY: build run test bench lint dist
 
@@ -27,3 +28,7 @@ lint:
 	go vet ./...
 	GOOS=darwin go vet ./...
 	$(LINTER) run
+	go run ./internal/web/openapi | $(NPM)/openapi-typescript --root-types --root-types-no-schema-prefix \
+		--default-non-nullable=false -o internal/web/ui/api.d.ts
+	$(NPM)/tsc -p internal/web/ui
+	cd internal/web/ui && $(NPM)/biome ci --error-on-warnings
