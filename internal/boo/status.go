@@ -78,7 +78,7 @@ func (r *request) listSegments() (segmentsReply, error) {
 	list, err := wire.StatusBarList.Call(r.ops, wire.Empty{})
 	reply := segmentsReply{[]segment{}}
 	for _, s := range list.Segments {
-		reply.Segments = append(reply.Segments, segment{s, optional[string]{s.Icon, s.Icon != ""}.pointer()})
+		reply.Segments = append(reply.Segments, segment{s, wire.OrNull(s.Icon)})
 	}
 	return reply, err
 }

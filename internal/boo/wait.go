@@ -88,7 +88,7 @@ func (l *waitLog) observe(e wire.Event, ws *workspace.Workspace, removed []*work
 func (l *waitLog) addChange(c wire.InboxChange, tab *workspace.Tab) {
 	h := happening{
 		Type: "state_changed", TabID: c.TabID, Agent: c.Agent, State: c.State, UpdatedAt: c.UpdatedAt, Message: c.Message, Tool: c.Tool,
-		Previous: new(optional[wire.InboxState]{c.Previous, c.Previous != ""}.pointer()),
+		Previous: new(wire.OrNull(c.Previous)),
 	}
 	owned := tab != nil && tab.Owned
 	if c.State != wire.InboxEnded {

@@ -13,7 +13,6 @@ import (
 	"roost/internal/known"
 	"roost/internal/prompt"
 	"roost/internal/store"
-	"roost/internal/sys"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
@@ -110,12 +109,6 @@ func (s *Session) startAgent(c *call, p wire.TabParams) (wire.AgentRelaunchResul
 		go s.pasteFirstPrompt(p.TabID, pending)
 	}
 	return wire.AgentRelaunchResult{Argv: pending.Argv, Cwd: pending.Cwd}, err
-}
-
-// identityOf is zero for a process that is not running.
-func identityOf(pid int) agent.Identity {
-	process, _ := sys.Inspect(pid)
-	return agent.Identity{PID: process.PID, Started: process.Started}
 }
 
 // pasteFirstPrompt outwaits whatever the agent asks as it starts, such as whether to trust the folder.

@@ -50,7 +50,8 @@ func (tx *tx) addAsk(ask *openAsk, quiet bool) (wire.ID, error) {
 	ask.ID, ask.PostedAt = tx.ws.NewID(), unixSeconds(time.Now())
 	tx.asks[ask.ID], tx.board.Asks = ask, append(tx.board.Asks, ask.Ask)
 	tx.posted, tx.arranged = true, true // the layout has the counter of ids
-	if tx.emit(wire.AskPosted.Event(ask.Ask)); !quiet {
+	tx.emit(wire.AskPosted.Event(ask.Ask))
+	if !quiet {
 		tx.queueBanner(ask.ID)
 	}
 	return ask.ID, nil

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"roost/internal/agent"
 	"roost/internal/frame"
 	"roost/internal/wire"
@@ -28,7 +30,7 @@ const (
 // its newest notification, so one tab's flood costs the others nothing.
 type bannerQueue struct {
 	waiting []wire.ID
-	credit  time.Time // banners may go while this is not in the future
+	pace    *rate.Limiter
 	timer   *time.Timer
 }
 
@@ -41,21 +43,18 @@ func (s *Session) queueBanner(id wire.ID) {
 }
 
 func (s *Session) raiseDueBanners() {
-	q, now := &s.banners, time.Now()
-	if earliest := now.Add(-(bannerBurst - 1) * bannerInterval); q.credit.Before(earliest) {
-		q.credit = earliest
-	}
-	for ; len(q.waiting) > 0 && !q.credit.After(now); q.waiting = q.waiting[1:] {
+	q := &s.banners
+	for ; len(q.waiting) > 0 && q.pace.Tokens() >= 1; q.waiting = q.waiting[1:] {
 		if tab := s.ws.Tabs[q.waiting[0]]; tab != nil && tab.Notification.Pending {
-			q.credit = q.credit.Add(bannerInterval)
+			q.pace.Reserve()
 			s.raiseBanner(frame.Banner{Tab: tab.ID, Title: tab.Notification.Title, Body: tab.Notification.Body}, tab)
 		} else if ask := s.asks[q.waiting[0]]; ask != nil {
-			q.credit = q.credit.Add(bannerInterval)
+			q.pace.Reserve()
 			s.raiseBanner(frame.Banner{Tab: ask.ID, Title: kept(ask.Source), Body: kept(ask.Title)}, nil)
 		}
 	}
 	if len(q.waiting) > 0 && q.timer == nil {
-		q.timer = time.AfterFunc(q.credit.Sub(now), func() {
+		q.timer = time.AfterFunc(time.Duration((1-q.pace.Tokens())*float64(bannerInterval)), func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			if q.timer = nil; !s.stopping {
@@ -71,9 +70,9 @@ func (s *Session) raiseBanner(banner frame.Banner, tab *workspace.Tab) {
 	slog.Info("banner", "tab", banner.Tab, "windows", len(s.windows))
 	for _, w := range s.windows {
 		if w == s.current.Load() {
-			w.out.send(frame.JSON(frame.KindBanner, banner))
+			w.out.Send(frame.JSON(frame.KindBanner, banner))
 		} else {
-			w.out.send(frame.JSON(frame.KindBanner, frame.Banner{Tab: banner.Tab, Elsewhere: true}))
+			w.out.Send(frame.JSON(frame.KindBanner, frame.Banner{Tab: banner.Tab, Elsewhere: true}))
 		}
 	}
 	variables := []string{

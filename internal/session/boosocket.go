@@ -63,9 +63,9 @@ func (s *Session) converseBoo(c *client) {
 		s.boo.Connect(func(line []byte) { _, _ = c.conn.Write(line) }, nil).Refuse(err)
 		return
 	}
-	defer c.out.finish()
+	defer c.out.Finish(flushPatience)
 	c.lines = bufio.NewReader(c.out.Socket)
-	conn := s.boo.Connect(c.out.send, func(cmd, token string) wire.Caller {
+	conn := s.boo.Connect(c.out.Send, func(cmd, token string) wire.Caller {
 		return &booCall{s, call{socket: s.own, client: c, cmd: cmd, token: token}}
 	})
 	defer conn.Close()

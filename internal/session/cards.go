@@ -2,11 +2,9 @@ package session
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"roost/internal/prompt"
 	"roost/internal/vt"
 	"roost/internal/wire"
 )
@@ -74,17 +72,6 @@ func (tx *tx) describeCard(c *card) wire.Ask {
 		ask.Choices = append(ask.Choices, wire.ChoiceAllowForTab)
 	}
 	return ask
-}
-
-func quoteDialog(d prompt.Dialog) string {
-	lines := slices.Clone(d.Text)
-	if d.Cut {
-		lines = append(lines, "(The agent shows only part of this; see its tab.)")
-	}
-	for i, option := range d.Options {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, option))
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (s *Session) nameOf(id wire.ID) string {

@@ -23,7 +23,7 @@ type client struct {
 	conn  *net.UnixConn
 	lines *bufio.Reader
 	// out is set, under all.mu, when the connection becomes a stream.
-	out      *outbox
+	out      *sys.Outbox
 	asStream func()
 	// pid is the peer's, once known, and owns says that the connection's end takes something with it.
 	pid  int
@@ -165,7 +165,7 @@ func respond(id string, result json.RawMessage, err error) []byte {
 
 // stream answers the call and turns its connection into a stream. Once the
 // handler has returned, read runs until the client is gone.
-func stream[R any](call *call, result R, read func(*outbox, io.Reader)) (*outbox, error) {
+func stream[R any](call *call, result R, read func(*sys.Outbox, io.Reader)) (*sys.Outbox, error) {
 	c := call.client
 	if c == nil {
 		return nil, wire.Errorf(wire.NotSupported, "this connection is a stream already")
@@ -177,11 +177,11 @@ func stream[R any](call *call, result R, read func(*outbox, io.Reader)) (*outbox
 	if err != nil {
 		return nil, err
 	}
-	c.out.send(respond(call.id, encoded, nil))
+	c.out.Send(respond(call.id, encoded, nil))
 	ahead, _ := c.lines.Peek(c.lines.Buffered())
 	c.asStream = func() {
 		read(c.out, io.MultiReader(bytes.NewReader(ahead), c.out.Socket))
-		c.out.finish()
+		c.out.Finish(flushPatience)
 	}
 	return c.out, nil
 }
@@ -198,6 +198,34 @@ func (c *client) becomeStream() error {
 		return err
 	}
 	c.all.streams++
-	c.out = &outbox{sys.Outbox{Socket: socket}}
+	c.out = &sys.Outbox{Socket: socket}
 	return nil
+}
+
+// owner is the caller's connection, whose end will take something with it.
+func (c *call) owner() *client {
+	if c.client != nil {
+		c.client.owns = true
+	}
+	return c.client
+}
+
+// forget removes what lasts only as long as a connection.
+func (s *Session) forget(c *client) {
+	if !c.owns {
+		return
+	}
+	_ = s.commit(func(tx *tx) error {
+		for id, life := range tx.segments {
+			if life.owner == c {
+				tx.removeSegment(id)
+			}
+		}
+		for id, ask := range tx.asks {
+			if ask.owner == c {
+				tx.resolveAsk(wire.AskResolution{ID: id})
+			}
+		}
+		return nil
+	})
 }

@@ -18,8 +18,6 @@ import (
 // that shell's environment, and no argument is ever shell text.
 const resumeKeys = "\x15 \"$ROOST_AGENT_HOOK\" resume-agent\r"
 
-const departurePatience, departurePoll = 10 * time.Second, 25 * time.Millisecond
-
 func (s *Session) resumeAgents(_ *call, p wire.AgentResumeParams) (wire.AgentResumeResult, error) {
 	s.awaitDepartures(p.TabID)
 	result := wire.AgentResumeResult{TabIDs: []wire.ID{}}
@@ -48,10 +46,7 @@ func (s *Session) awaitDepartures(only wire.ID) {
 		}
 	}
 	s.mu.Unlock()
-	// Polled, as a wait for one that does survive could not be called off.
-	for end := time.Now().Add(departurePatience); slices.ContainsFunc(leaving, running) && time.Now().Before(end); {
-		time.Sleep(departurePoll)
-	}
+	awaitLeaving(leaving)
 }
 
 // resumeOnShow tries a saved conversation once, when a window first shows its tab.

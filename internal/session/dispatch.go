@@ -80,6 +80,7 @@ func init() {
 	handle(wire.TabPrompt, (*Session).promptTab, ungated|slow)
 	handle(wire.TabSendFile, (*Session).sendFile, 0)
 	handle(wire.TabResize, (*Session).resizeTab, 0)
+	handle(wire.TabTail, (*Session).tailTab, ungated)
 	handle(wire.TabDump, (*Session).dumpTab, ungated)
 	handle(wire.TabDumpResolved, (*Session).dumpResolved, ungated)
 	handle(wire.TabFeedPTYBytes, (*Session).feedTab, testOnly)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"roost/internal/sys"
 	"roost/internal/wire"
 )
 
@@ -19,7 +20,7 @@ type eventLog struct {
 	revision    uint64
 	replay      [][]byte // the lines of the latest commits, oldest first
 	replayBytes int
-	subscribers []*outbox
+	subscribers []*sys.Outbox
 }
 
 func line[T wire.Batch | wire.Event | wire.Response](value T) []byte {
@@ -35,7 +36,7 @@ func (l *eventLog) publish(events []wire.Event) {
 	batch := wire.Batch{Revision: l.revision, Events: append([]wire.Event{}, events...)}
 	live := line(batch)
 	for _, subscriber := range l.subscribers {
-		subscriber.send(live)
+		subscriber.Send(live)
 	}
 	kept := live
 	if batch.Events = slices.DeleteFunc(batch.Events, wire.Event.Fleeting); len(batch.Events) < len(events) {
@@ -52,8 +53,8 @@ func (l *eventLog) publish(events []wire.Event) {
 func (l *eventLog) end() {
 	last := line(wire.SessionStopping.Event(wire.StreamEnd{Reason: "stop"}))
 	for _, subscriber := range l.subscribers {
-		subscriber.send(last)
-		go subscriber.finish()
+		subscriber.Send(last)
+		go subscriber.Finish(flushPatience)
 	}
 	l.subscribers = nil
 }
@@ -88,16 +89,16 @@ func (s *Session) subscribe(c *call, p wire.SubscribeParams) (wire.SubscribeResu
 	if err != nil {
 		return result, err
 	}
-	out, err := stream(c, result, func(out *outbox, input io.Reader) {
+	out, err := stream(c, result, func(out *sys.Outbox, input io.Reader) {
 		_, _ = io.Copy(io.Discard, input)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.events.subscribers = slices.DeleteFunc(s.events.subscribers, func(other *outbox) bool { return other == out })
+		s.events.subscribers = slices.DeleteFunc(s.events.subscribers, func(other *sys.Outbox) bool { return other == out })
 	})
 	if err != nil {
 		return result, err
 	}
-	out.send(slices.Concat(missed...))
+	out.Send(slices.Concat(missed...))
 	s.events.subscribers = append(s.events.subscribers, out)
 	return result, nil
 }

@@ -84,12 +84,12 @@ func (s *Session) askWindow(c *call, op string, params json.RawMessage) (json.Ra
 		return nil, errNoWindow
 	}
 	request, reply := w.asked.Begin(op, params)
-	w.out.send(request)
+	w.out.Send(request)
 	if op == wire.PalettePresent.Name && c.client != nil {
 		// Nobody would hear the person's choice.
 		defer c.client.onHangUp(func() {
 			dismissal, _ := w.asked.Begin(wire.PaletteDismiss.Name, nil)
-			w.out.send(dismissal)
+			w.out.Send(dismissal)
 		})()
 	}
 	response, answered := <-reply

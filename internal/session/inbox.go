@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"roost/internal/agent"
-	"roost/internal/prompt"
 	"roost/internal/vt"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -161,21 +160,7 @@ func (s *Session) listInbox(_ *call, p wire.InboxParams) (inbox wire.Inbox, err 
 	return inbox, err
 }
 
-func describeDialog(d prompt.Dialog) *wire.Dialog {
-	kind := wire.DialogQuestion
-	if d.Once() > 0 {
-		kind = wire.DialogPermission
-	}
-	return &wire.Dialog{Kind: kind, Text: d.Text, Options: d.Options, Cut: d.Cut}
-}
-
 func (s *Session) describeItem(tab *workspace.Tab) wire.InboxItem {
-	known := func(text string) *string {
-		if text == "" {
-			return nil
-		}
-		return &text
-	}
 	owner, project := tab.Agent.Owner, s.ws.ProjectOf(tab.ID)
 	cwd, place := cmp.Or(owner.Metadata[metadataCwd], tab.Agent.Process.Dir, tab.Cwd), project.Name
 	if cwd != project.Cwd && filepath.Base(cwd) != place {
@@ -184,7 +169,7 @@ func (s *Session) describeItem(tab *workspace.Tab) wire.InboxItem {
 	return wire.InboxItem{
 		TabID: tab.ID, ProjectID: project.ID, Agent: owner.Source, Label: agent.DisplayName(owner.Source) + " — " + place,
 		State: wire.InboxState(tab.Inbox.State), Attention: wantsAttention(tab), UpdatedAt: tab.Inbox.UpdatedAt,
-		Message: known(tab.Inbox.Message), Tool: known(owner.Metadata[metadataTool]), SessionID: known(owner.SessionID), Cwd: known(cwd),
+		Message: wire.OrNull(tab.Inbox.Message), Tool: wire.OrNull(owner.Metadata[metadataTool]), SessionID: wire.OrNull(owner.SessionID), Cwd: wire.OrNull(cwd),
 	}
 }
 

@@ -1,13 +1,13 @@
 package session
 
 import (
-	"crypto/rand"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"roost/internal/agent"
 	"roost/internal/config"
@@ -89,17 +89,10 @@ func (s *Session) orchestratorCommand() ([]string, error) {
 	saved, _ := os.ReadFile(idFile) // without one, it starts afresh
 	flag, id := "--resume", strings.TrimSpace(string(saved))
 	if _, kept := transcript.Find(transcript.ClaudeDir(s.paths.Home), id); !kept {
-		flag, id = "--session-id", newUUID()
+		flag, id = "--session-id", uuid.NewString()
 	}
 	return []string{
 		agent.SourceClaude, flag, id, "--mcp-config", serversFile, "--append-system-prompt", orchestratorPrompt,
 		"--allowedTools", "mcp__boo__" + strings.ReplaceAll(unaskedTools, " ", ",mcp__boo__"),
 	}, os.WriteFile(idFile, []byte(id+"\n"), 0o600)
-}
-
-func newUUID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }

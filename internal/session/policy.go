@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"crypto/subtle"
 	"slices"
 	"time"
 
@@ -21,13 +20,6 @@ const (
 	reasonLoop = "possible_loop"
 )
 
-// actor is who has made a request.
-type actor struct {
-	tab wire.ID // that it runs in or has the token of, if any
-	// agent says that an agent runs in that tab.
-	agent, orchestrator, hasToken bool
-}
-
 // traffic is what agents have sent to a tab. It is under the session's lock.
 type traffic struct {
 	relayed     int
@@ -36,29 +28,6 @@ type traffic struct {
 	heededAt    float64 // the tab's updated_at when unheeded began to count
 	// trusted says that a person has let the orchestrator work in the tab.
 	trusted bool
-}
-
-// actorOf goes by ancestry before a token, so that a borrowed one lifts no limit.
-func (s *Session) actorOf(c *call) (who actor) {
-	if c.client == nil {
-		return who
-	}
-	who.tab = s.tabAbove(c.callerPID())
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	drawer := cmp.Or(s.ws.Drawer(), &workspace.Project{})
-	for id, live := range s.live {
-		if subtle.ConstantTimeCompare([]byte(live.token), []byte(c.token)) == 1 {
-			if who.hasToken = true; who.tab == 0 || id == drawer.Selected {
-				who.tab = id
-			}
-		}
-	}
-	if tab := s.ws.Tabs[who.tab]; tab != nil {
-		who.orchestrator = who.tab == drawer.Selected
-		who.agent = who.orchestrator || hasAgent(tab) && !tab.Agent.Typed
-	}
-	return who
 }
 
 // hasAgent leaves out a state that was set by hand.

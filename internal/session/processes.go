@@ -19,8 +19,6 @@ import (
 const (
 	maxStatuses    = 1000
 	contextTimeout = 5 * time.Second
-	// callerDepth is how far above a process its tab's program is looked for.
-	callerDepth = 64
 )
 
 func init() {
@@ -101,19 +99,6 @@ func (s *Session) describeContext(_ *call, p wire.TabContextParams) (result wire
 		result.Git = git.Context(ctx, result.Cwd)
 	}
 	return result, err
-}
-
-// tabAbove returns the tab whose program a process is or descends from, or 0.
-func (s *Session) tabAbove(pid int) wire.ID {
-	ancestry, _ := sys.Ancestry(pid, 0, callerDepth)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for id, live := range s.live {
-		if live.program.PID == pid || slices.ContainsFunc(ancestry, func(p sys.Process) bool { return p.PID == live.program.PID }) {
-			return id
-		}
-	}
-	return 0
 }
 
 func (s *Session) setStatus(_ *call, p wire.Process) (wire.Empty, error) {

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"roost/internal/agent"
 	"roost/internal/prompt"
 	"roost/internal/sys"
 	"roost/internal/vt"
@@ -116,16 +115,4 @@ func (s *Session) advancePrompt(tab *liveTab, p wire.TabPromptParams, delivery *
 		}
 	})
 	return step, err
-}
-
-// promptableAgent goes by the process in the foreground, since an agent that is
-// starting has reported nothing, and by OSC 7501, which also crosses ssh.
-func promptableAgent(record *agent.Record, foreground agent.Process) string {
-	if record.Program != nil && prompt.Known(record.Program.Source) {
-		return record.Program.Source
-	}
-	if prompt.Known(foreground.Source) {
-		return foreground.Source
-	}
-	return ""
 }

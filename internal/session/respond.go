@@ -20,8 +20,6 @@ const (
 	dialogDeafness = 700 * time.Millisecond
 	// dialogPatience is allowed for a dialog to be drawn, and again for it to take its answer.
 	dialogPatience = 5 * time.Second
-	// noDialog is the question of an agent that somebody has seen waiting before its dialog was drawn.
-	noDialog = "none"
 )
 
 var (
@@ -30,33 +28,6 @@ var (
 )
 
 func init() { handle(wire.AgentRespond, (*Session).respondToAgent, ungated|slow) }
-
-// dialogAgent is the agent in a tab, if its dialogs can be read.
-func dialogAgent(r *agent.Record) string { return promptableAgent(r, r.Process) }
-
-// noteDialog reads a waiting agent's dialog, and renews its item if that asks something new.
-func (tx *tx) noteDialog(tab *workspace.Tab, screen *vt.Terminal) (prompt.Dialog, bool) {
-	if tab.Inbox.State != string(wire.InboxNeedsInput) {
-		return prompt.Dialog{}, false
-	}
-	d, found := prompt.ReadDialog(screen, dialogAgent(&tab.Agent))
-	if found && d.Fingerprint() != tab.Inbox.Question {
-		if tab.Inbox.Question != "" {
-			tx.renew(tab)
-		}
-		tab.Inbox.Question, tx.live[tab.ID].watch.dialogSeen = d.Fingerprint(), time.Now()
-		tx.touch(tab)
-	}
-	return d, found
-}
-
-// followDialog notices a dialog that follows another with no report between.
-func (s *Session) followDialog(id wire.ID) {
-	_ = s.commitTab(id, func(tx *tx, tab *workspace.Tab) error {
-		tx.byProgram = true
-		return tx.live[id].Read(func(t *vt.Terminal) { tx.noteDialog(tab, t) })
-	})
-}
 
 func (s *Session) respondToAgent(c *call, p wire.RespondParams) (wire.Empty, error) {
 	if p.Response != "" && (p.Option != 0 || p.Response != wire.Approve && p.Response != wire.Deny) {
@@ -191,11 +162,6 @@ func (tx *tx) assumeAnswered(tab *workspace.Tab, response wire.Verdict) {
 	if tx.join(tab, agent.Hook{Report: report}); tab.Agent.Lifecycle == agent.Finished {
 		tab.Inbox.Message = "Denied from remote control"
 	}
-}
-
-// budgetDialog stands for the question of an agent that its budget has stopped.
-func budgetDialog(b *agent.Budget) *wire.Dialog {
-	return &wire.Dialog{Kind: wire.DialogPermission, Text: []string{b.Crossed.Message}, Options: []string{"Allow as much again"}}
 }
 
 // renewBudget takes an approval, or a message, for a person's leave to spend again.

@@ -7,7 +7,6 @@ import (
 
 	"roost/internal/agent"
 	"roost/internal/comments"
-	"roost/internal/config"
 	"roost/internal/sys"
 	"roost/internal/wire"
 )
@@ -26,38 +25,6 @@ func (s *Session) openReview(c *call, p wire.ReviewOpenParams) (wire.TabParams, 
 	}
 	open := wire.TabOpenParams{ProjectID: cmp.Or(p.ProjectID, review.ProjectID), Cwd: review.Dir, Title: "Review: " + review.Name}
 	return s.showProgram(c, open, "review", review.Dir)
-}
-
-// showProgram goes to the project's tab that runs roost with these arguments, or opens one. It takes the gate.
-func (s *Session) showProgram(c *call, open wire.TabOpenParams, args ...string) (shown wire.TabParams, err error) {
-	roost, err := config.Beside(s.keeper.Greeting.Binary, "roost")
-	if err != nil {
-		return shown, err
-	}
-	s.gate.RLock()
-	defer s.gate.RUnlock()
-	s.tasks.launching.Lock()
-	defer s.tasks.launching.Unlock()
-	programs := map[wire.ID]int{}
-	s.mu.Lock()
-	for id, live := range s.live {
-		if open.ProjectID == 0 || s.ws.ProjectOf(id).ID == open.ProjectID {
-			programs[id] = live.program.PID
-		}
-	}
-	s.mu.Unlock()
-	for id, pid := range programs {
-		if process, ok := sys.Inspect(pid); ok && len(process.Args) > 0 && slices.Equal(process.Args[1:], args) {
-			shown.TabID = id
-		}
-	}
-	if shown.TabID != 0 {
-		_, err = s.focusTab(c, shown)
-		return shown, err
-	}
-	open.Argv = append([]string{roost}, args...)
-	opened, err := s.openTab(c, open)
-	return wire.TabParams{TabID: opened.Tab.ID}, err
 }
 
 // reviewedAgent is the first agent of the inbox that works in the review's tree,

@@ -127,3 +127,20 @@ func (tx *tx) usePalette(palette *vt.Palette) {
 		}
 	}
 }
+
+const maxTailLines = 5000
+
+func (s *Session) tailTab(_ *call, p wire.TabTailParams) (tail wire.TabTailResult, err error) {
+	live, tab, err := s.tabAndRecord(p.TabID)
+	if err != nil {
+		return tail, err
+	}
+	tail.Title, tail.Cwd = tab.Title, tab.Cwd
+	err = live.Read(func(t *vt.Terminal) {
+		tail.Text = t.Tail(min(p.Lines, maxTailLines))
+		if tail.Cols, tail.Rows = t.Size(); p.Styled {
+			tail.VT = string(t.AppendStyled(nil))
+		}
+	})
+	return tail, err
+}

@@ -97,31 +97,3 @@ func (s *Session) listSegments(*call, wire.Empty) (wire.Segments, error) {
 	defer s.mu.Unlock()
 	return wire.Segments{Segments: append([]wire.Segment{}, s.board.Segments...)}, nil
 }
-
-// owner is the caller's connection, whose end will take something with it.
-func (c *call) owner() *client {
-	if c.client != nil {
-		c.client.owns = true
-	}
-	return c.client
-}
-
-// forget removes what lasts only as long as a connection.
-func (s *Session) forget(c *client) {
-	if !c.owns {
-		return
-	}
-	_ = s.commit(func(tx *tx) error {
-		for id, life := range tx.segments {
-			if life.owner == c {
-				tx.removeSegment(id)
-			}
-		}
-		for id, ask := range tx.asks {
-			if ask.owner == c {
-				tx.resolveAsk(wire.AskResolution{ID: id})
-			}
-		}
-		return nil
-	})
-}

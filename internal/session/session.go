@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"roost/internal/agent"
 	"roost/internal/boo"
 	"roost/internal/config"
@@ -23,6 +25,7 @@ import (
 	"roost/internal/sys"
 	"roost/internal/terminal"
 	"roost/internal/theme"
+	"roost/internal/transcript"
 	"roost/internal/vt"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -49,7 +52,7 @@ type Session struct {
 	clients     clients
 	tasks       taskDesk
 	boo         *boo.Server
-	transcripts transcripts
+	transcripts transcript.Recent
 	saver       saver
 	catalog     catalogFile
 	finished    chan struct{} // closed when the process should exit
@@ -115,6 +118,7 @@ func newSession() (*Session, error) {
 		finished: make(chan struct{}), live: map[wire.ID]*liveTab{}, forWindow: map[string]*socket{},
 	}
 	s.asks, s.segments, s.awaitedStatus = map[wire.ID]*openAsk{}, map[string]*segmentLife{}, map[agent.Identity]bool{}
+	s.banners.pace = rate.NewLimiter(rate.Every(bannerInterval), bannerBurst)
 	s.clients.closing = make(chan struct{})
 	s.boo = boo.NewServer(paths, s.clients.closing)
 	s.announced = s.reloadSettings()
@@ -146,3 +150,19 @@ func (s *Session) terminal(id wire.ID) (*liveTab, error) {
 }
 
 func noTab(id wire.ID) error { return wire.Errorf(wire.NotFound, "there is no tab %s", id) }
+
+// tabAndRecord returns a tab and a copy of its record, for use outside the lock.
+func (s *Session) tabAndRecord(id wire.ID) (*liveTab, workspace.Tab, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if tab := s.ws.Tabs[id]; tab != nil {
+		return s.live[id], *tab, nil
+	}
+	return nil, workspace.Tab{}, noTab(id)
+}
+
+// agentOf is tabAndRecord for the agent's part. The tab is nil if it has closed.
+func (s *Session) agentOf(id wire.ID) (*liveTab, agent.Record) {
+	live, tab, _ := s.tabAndRecord(id)
+	return live, tab.Agent
+}

@@ -1,14 +1,7 @@
 package session
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
-	"log/slog"
-	"os"
-	"path/filepath"
 	"reflect"
-	"sync"
 	"time"
 
 	"roost/internal/agent"
@@ -38,30 +31,8 @@ func (s *Session) joinSign(id wire.ID, sign agent.Sign) {
 	})
 }
 
-// agentOf returns a tab and its record, for use outside the lock. The tab is nil if it has closed.
-func (s *Session) agentOf(id wire.ID) (*liveTab, agent.Record) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if tab := s.ws.Tabs[id]; tab != nil {
-		return s.live[id], tab.Agent
-	}
-	return nil, agent.Record{}
-}
-
 // justTyped reports whether what the tab's program does now may be the result of input.
 func (t *liveTab) justTyped() bool { return time.Since(t.LastInput()) < shutdownLead }
-
-func running(p agent.Identity) bool { return p.PID != 0 && sys.Running(p.PID, p.Started) }
-
-func (c *call) callerPID() int {
-	if c.client == nil {
-		return 0
-	}
-	if c.client.pid == 0 {
-		c.client.pid = sys.PeerPID(c.client.conn)
-	}
-	return c.client.pid
-}
 
 // traceHook works out whose a report is, and so which tab it is for.
 func (s *Session) traceHook(c *call, id wire.ID, report agent.Report) (wire.ID, agent.Hook) {
@@ -132,41 +103,4 @@ func (s *Session) daemonsClient(report agent.Report) (id wire.ID, process agent.
 		return 0, agent.Process{}
 	}
 	return id, process
-}
-
-// catalogFile is the known agents as of one version of the user's file.
-type catalogFile struct {
-	mu       sync.Mutex
-	modified time.Time
-	size     int64
-	agents   known.Catalog
-}
-
-const maxCatalogBytes = 1 << 20
-
-func (s *Session) knownAgents() known.Catalog {
-	path, c := filepath.Join(filepath.Dir(s.paths.Config), "agents.conf"), &s.catalog
-	var modified time.Time
-	var size int64
-	info, err := os.Stat(path)
-	if err == nil {
-		modified, size = info.ModTime(), info.Size()
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.agents != nil && modified.Equal(c.modified) && size == c.size {
-		return c.agents
-	}
-	var text []byte
-	if err == nil && (size > maxCatalogBytes || !info.Mode().IsRegular()) {
-		err = errors.New("it is not a file of at most 1 MiB")
-	} else if err == nil {
-		text, err = os.ReadFile(path)
-	}
-	agents, skipped := known.Load(string(text))
-	if err = cmp.Or(err, skipped); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		slog.Warn("cannot use all of a file", "path", path, "error", err)
-	}
-	c.agents, c.modified, c.size = agents, modified, size
-	return agents
 }

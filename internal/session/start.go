@@ -245,3 +245,11 @@ func (s *Session) restore(cwd string) error {
 	}
 	return nil
 }
+
+func (s *Session) installLaunchers() {
+	launchers := shell.Launchers{Ctl: s.launcher.AgentHook, Socket: s.paths.Socket}
+	launchers.Window, _ = config.Beside(s.keeper.Greeting.Binary, "roost")
+	if err := launchers.Install(s.paths.Boo); err != nil {
+		slog.Warn("cannot write boo-mcp and boo-claude-hook", "error", err)
+	}
+}

@@ -51,7 +51,7 @@ func (s *Session) stop(cause stopCause) {
 		}
 		s.events.end()
 		for _, w := range slices.Concat(s.windows, s.guests) {
-			w.out.send(frame.Message(frame.KindStopping, nil))
+			w.out.Send(frame.Message(frame.KindStopping, nil))
 		}
 		s.mu.Unlock()
 		s.gate.Lock()

@@ -93,7 +93,7 @@ func (w *windowStream) handle(kind frame.Kind, body []byte) error {
 
 func (w *windowStream) answer(request wire.Request) {
 	result, err := w.dispatch(&call{id: request.ID, socket: w.window.socket, window: w.window}, request)
-	w.window.out.send(frame.Message(frame.KindResponse, respond(request.ID, result, err)))
+	w.window.out.Send(frame.Message(frame.KindResponse, respond(request.ID, result, err)))
 }
 
 func (w *windowStream) forTab(kind frame.Kind, body []byte) error {
@@ -122,7 +122,7 @@ func (w *windowStream) forTab(kind frame.Kind, body []byte) error {
 		refusal = view.Paste(string(body))
 	}
 	if errors.Is(refusal, terminal.ErrInputFull) {
-		w.window.out.send(frame.Message(frame.KindNotice, []byte("Not sent: "+refusal.Error())))
+		w.window.out.Send(frame.Message(frame.KindNotice, []byte("Not sent: "+refusal.Error())))
 	}
 	w.used()
 	return err
@@ -181,7 +181,7 @@ func (w *windowStream) show(shows []frame.Show) {
 			if err != nil {
 				continue // it has closed, as the window will hear
 			}
-			w.views[show.Tab] = tab.Watch(w.window.out.send)
+			w.views[show.Tab] = tab.Watch(w.window.out.Send)
 			w.resumeOnShow(show.Tab)
 		}
 		if show.Cols != 0 || show.Rows != 0 {

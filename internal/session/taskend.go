@@ -2,8 +2,6 @@ package session
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	"roost/internal/agent"
 	"roost/internal/task"
@@ -77,9 +75,7 @@ func (s *Session) closeTaskProject(c *call, id wire.ID) error {
 	if err != nil && wire.CodeOf(err) != wire.NotFound {
 		return err
 	}
-	for end := time.Now().Add(departurePatience); slices.ContainsFunc(leaving, running) && time.Now().Before(end); {
-		time.Sleep(departurePoll)
-	}
+	awaitLeaving(leaving)
 	return nil
 }
 

@@ -31,9 +31,10 @@ func (s *Session) newTask(c *call, p wire.TaskNewParams) (wire.Task, error) {
 		if err == nil {
 			r, err = book.Plan(ctx, title, dir, p.Base)
 		}
-		if r.Agent, r.Key = p.Agent, p.Key; err != nil {
+		if err != nil {
 			return wire.Task{}, err
 		}
+		r.Agent, r.Key = p.Agent, p.Key
 	}
 	defer book.Lock(r.Repo)()
 	var err error

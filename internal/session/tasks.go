@@ -189,7 +189,7 @@ func (s *Session) taskDiff(_ *call, p wire.TaskDiffParams) (changes wire.TaskCha
 	against, base := r.Target(ctx)
 	files, err := git.ReadDiff(ctx, r.Path, against)
 	changes = wire.TaskChanges{
-		TaskPlace: s.placeOfTask(r, p.TaskRef), Base: base, Branch: task.Optional(git.In(r.Path).Branch(ctx)), Files: git.Summary(files),
+		TaskPlace: s.placeOfTask(r, p.TaskRef), Base: base, Branch: wire.OrNull(git.In(r.Path).Branch(ctx)), Files: git.Summary(files),
 	}
 	if changes.Additions, changes.Deletions = git.Totals(changes.Files); !p.StatOnly {
 		whole := git.Text(files)

@@ -3,8 +3,6 @@ package session
 import (
 	"cmp"
 	"os"
-	"slices"
-	"sync"
 
 	"roost/internal/agent"
 	"roost/internal/price"
@@ -12,17 +10,7 @@ import (
 	"roost/internal/wire"
 )
 
-const (
-	defaultTurns = 10
-	// keptTranscripts is how many conversations are kept for the next request to read on from.
-	keptTranscripts = 8
-)
-
-// transcripts are the conversations that were asked about last, the latest first.
-type transcripts struct {
-	mu     sync.Mutex
-	recent []*transcript.Conversation
-}
+const defaultTurns = 10
 
 func init() {
 	handle(wire.AgentTimeline, (*Session).timeline, ungated|slow)
@@ -73,20 +61,7 @@ func (s *Session) readTranscript(path string, use func(*transcript.Conversation,
 	if err != nil {
 		return err
 	}
-	t := &s.transcripts
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	read := transcript.Open(path)
-	if i := slices.IndexFunc(t.recent, func(c *transcript.Conversation) bool { return c.Path == path }); i >= 0 {
-		read = t.recent[i]
-		t.recent = slices.Delete(t.recent, i, i+1)
-	}
-	t.recent = slices.Insert(t.recent[:min(len(t.recent), keptTranscripts-1)], 0, read)
-	if err := read.Refresh(); err != nil {
-		return err
-	}
-	use(read, read.Bill(prices))
-	return nil
+	return s.transcripts.Read(path, func(read *transcript.Conversation) { use(read, read.Bill(prices)) })
 }
 
 // findTranscript returns where a conversation's transcript is, or will be after its first prompt.

@@ -173,13 +173,6 @@ func (s *Session) followProcess(tab *workspace.Tab) {
 	}()
 }
 
-func awaitExit(process agent.Identity) error {
-	if !running(process) {
-		return nil // its id may be another's by now
-	}
-	return sys.AwaitExit(process.PID)
-}
-
 func (s *Session) agentExited(id wire.ID, live *liveTab, pid int) {
 	live.Drain() // or its last report could claim the tab again
 	_, record := s.agentOf(id)

@@ -8,12 +8,13 @@ import (
 
 	"roost/internal/config"
 	"roost/internal/frame"
+	"roost/internal/sys"
 	"roost/internal/wire"
 )
 
 // window is an attached window. Its fields are under the session's lock.
 type window struct {
-	out         *outbox
+	out         *sys.Outbox
 	socket      *socket // that it attached through
 	socketPath  string  // of its window socket
 	sshAuthSock string
@@ -43,7 +44,7 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 		}
 		s.dropEarlier(p.Key)
 		w := &window{key: p.Key, socket: c.socket, socketPath: p.Socket, sshAuthSock: p.SSHAuthSock, selected: s.ws.Active, guest: p.Guest}
-		if w.out, err = stream(c, result, func(_ *outbox, input io.Reader) { s.serveWindow(w, input) }); err != nil {
+		if w.out, err = stream(c, result, func(_ *sys.Outbox, input io.Reader) { s.serveWindow(w, input) }); err != nil {
 			return err
 		}
 		if w.guest {
@@ -51,7 +52,7 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 		} else {
 			tx.addWindow(w, p.TabID)
 		}
-		w.out.send(frame.JSON(frame.KindUpdate, frame.Update{
+		w.out.Send(frame.JSON(frame.KindUpdate, frame.Update{
 			Layout: &s.ws.Layout, Tabs: slices.Collect(maps.Values(s.ws.Tabs)), Board: &s.board, Selected: w.selected,
 		}))
 		return nil
@@ -123,11 +124,11 @@ func (s *Session) updateWindows(tx *tx) {
 	}
 	for _, w := range s.windows {
 		update.Selected, update.Chosen, w.chosen = w.selected, w.chosen, false
-		w.out.send(frame.JSON(frame.KindUpdate, update))
+		w.out.Send(frame.JSON(frame.KindUpdate, update))
 	}
 	for _, w := range s.guests {
 		update.Selected, update.Events = s.ws.Active, nil
-		w.out.send(frame.JSON(frame.KindUpdate, update))
+		w.out.Send(frame.JSON(frame.KindUpdate, update))
 	}
 }
 

@@ -55,11 +55,11 @@ func (l *Launcher) command(tabID string, argv []string, cwd string, login bool) 
 
 	if len(argv) == 0 {
 		argv = []string{env["SHELL"]}
-		if _, err := lookPath(argv[0], env["PATH"], dir); err != nil {
+		if _, err := LookPath(argv[0], env["PATH"], dir); err != nil {
 			argv[0] = fallbackShell
 		}
 	}
-	path, err := lookPath(argv[0], env["PATH"], dir)
+	path, err := LookPath(argv[0], env["PATH"], dir)
 	if err != nil {
 		return Command{}, fmt.Errorf("cannot run %q: %w", argv[0], err)
 	}
@@ -111,8 +111,8 @@ func directory(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// lookPath is exec.LookPath for a PATH and a directory other than our own.
-func lookPath(program, searchPath, cwd string) (string, error) {
+// LookPath is exec.LookPath for a PATH and a directory other than our own.
+func LookPath(program, searchPath, cwd string) (string, error) {
 	resolve := func(path string) string {
 		if filepath.IsAbs(path) {
 			return path

@@ -63,3 +63,10 @@ func (l *Launcher) tabEnvironment(tabID string) environment {
 	}
 	return env
 }
+
+// Unmarked is an environment without the variables that describe the agent or terminal it came from.
+func Unmarked(entries []string) []string {
+	env := parseEnvironment(entries)
+	env.dropMarkers()
+	return env.list()
+}

@@ -57,7 +57,7 @@ func (r Record) statusAt(ctx context.Context, tip string, dirty bool) (wire.Task
 	}
 	ourUnfinished, theirUnfinished := unfinished(ctx, r.Path), unfinished(ctx, r.Repo)
 	state := wire.TaskState{
-		Path: r.Path, Branch: Optional(git.In(r.Path).Branch(ctx)), Target: Optional(target),
+		Path: r.Path, Branch: wire.OrNull(git.In(r.Path).Branch(ctx)), Target: wire.OrNull(target),
 		Dirty: dirty || ourUnfinished != "", TargetDirty: changes+theirUnfinished != "",
 	}
 	var inTheWay []string
@@ -89,14 +89,6 @@ func (r Record) statusAt(ctx context.Context, tip string, dirty bool) (wire.Task
 		state.Mergeable = true
 	}
 	return state, nil
-}
-
-// Optional is nil for "".
-func Optional(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }
 
 // some names the first few paths, and counts the rest.

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"roost/internal/agent"
 	"roost/internal/frame"
 	"roost/internal/remote"
@@ -103,15 +105,10 @@ func (h *remoteHost) allows(kind pace) bool {
 	if h == nil {
 		return true
 	}
-	now, credit := time.Now(), &h.credit[kind]
-	if earliest := now.Add(-burst * interval); credit.Before(earliest) {
-		*credit = earliest
+	if h.credit[kind] == nil {
+		h.credit[kind] = rate.NewLimiter(rate.Every(interval), burst)
 	}
-	if credit.After(now) {
-		return false
-	}
-	*credit = credit.Add(interval)
-	return true
+	return h.credit[kind].Allow()
 }
 
 // relayNotice shows a session's own words; a host's go under its name.

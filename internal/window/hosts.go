@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"roost/internal/config"
 	"roost/internal/frame"
 	"roost/internal/remote"
@@ -38,7 +40,7 @@ type remoteHost struct {
 
 	weights   map[wire.ID]int // the size of each tab's record
 	unweighed int             // bytes of frames
-	credit    [paces]time.Time
+	credit    [paces]*rate.Limiter
 }
 
 func (w *Window) savedHosts() remote.Saved { return remote.SavedIn(w.paths) }

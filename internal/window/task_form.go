@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"roost/internal/known"
 	"roost/internal/vt"
 	"roost/internal/wire"
 )
 
-var taskAgents = []string{"claude", "codex", "opencode"}
+var taskAgents = known.Launchable()
 
 // The parts of a taskForm, from the top.
 const (

@@ -88,3 +88,11 @@ func CodeOf(err error) Code {
 	}
 	return ""
 }
+
+// OrNull is for a field that is null when there is no text.
+func OrNull[T ~string](text T) *T {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

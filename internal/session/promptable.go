@@ -35,3 +35,22 @@ func (t *liveTab) launching(record *agent.Record, screen *vt.Terminal, agents kn
 	}
 	return prompt.Launch{}
 }
+
+// agentListens reports whether text typed in a tab would go to an agent. A
+// report alone does not show it: its sender may have left the tab to its shell.
+func agentListens(record *agent.Record, foreground agent.Process, job []sys.Process) bool {
+	reported := record.Driven() && record.Owner.Source != agent.SourceManual
+	return foreground.PID != 0 || reported && record.Shell != agent.ShellAtPrompt && !known.BareShell(job)
+}
+
+// promptableAgent goes by the process in the foreground, since an agent that is
+// starting has reported nothing, and by OSC 7501, which also crosses ssh.
+func promptableAgent(record *agent.Record, foreground agent.Process) string {
+	if record.Program != nil && prompt.Known(record.Program.Source) {
+		return record.Program.Source
+	}
+	if prompt.Known(foreground.Source) {
+		return foreground.Source
+	}
+	return ""
+}

@@ -13,12 +13,7 @@ import (
 	"roost/internal/workspace"
 )
 
-const maxTailLines = 5000
-
-func init() {
-	handle(wire.TabLastCommand, (*Session).lastCommand, ungated)
-	handle(wire.TabTail, (*Session).tailTab, ungated)
-}
+func init() { handle(wire.TabLastCommand, (*Session).lastCommand, ungated) }
 
 // followCommand keeps the record of the shell's last command, by the fields of an OSC 133 mark.
 func (tx *tx) followCommand(tab *workspace.Tab, mark string) {
@@ -43,16 +38,6 @@ func (tx *tx) followCommand(tab *workspace.Tab, mark string) {
 	tx.touch(tab)
 }
 
-// tabAndRecord returns a tab and a copy of its record, for use outside the lock.
-func (s *Session) tabAndRecord(id wire.ID) (*liveTab, workspace.Tab, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if tab := s.ws.Tabs[id]; tab != nil {
-		return s.live[id], *tab, nil
-	}
-	return nil, workspace.Tab{}, noTab(id)
-}
-
 func (s *Session) lastCommand(_ *call, p wire.TabParams) (last wire.LastCommand, err error) {
 	live, tab, err := s.tabAndRecord(p.TabID)
 	if err != nil {
@@ -64,19 +49,4 @@ func (s *Session) lastCommand(_ *call, p wire.TabParams) (last wire.LastCommand,
 		err = wire.Errorf(wire.NotFound, "this tab shows no command's output; finding it takes shell integration")
 	}
 	return last, err
-}
-
-func (s *Session) tailTab(_ *call, p wire.TabTailParams) (tail wire.TabTailResult, err error) {
-	live, tab, err := s.tabAndRecord(p.TabID)
-	if err != nil {
-		return tail, err
-	}
-	tail.Title, tail.Cwd = tab.Title, tab.Cwd
-	err = live.Read(func(t *vt.Terminal) {
-		tail.Text = t.Tail(min(p.Lines, maxTailLines))
-		if tail.Cols, tail.Rows = t.Size(); p.Styled {
-			tail.VT = string(t.AppendStyled(nil))
-		}
-	})
-	return tail, err
 }

@@ -43,7 +43,7 @@ func (s *Session) tabCommand(at seat, p wire.TabOpenParams) (shell.Command, erro
 	// Only the session knows how to load the integration into the shell that follows.
 	usersShell, err := launcher.Command(id.String(), nil, cwd)
 	if err == nil {
-		command.Args = wire.HeldBy(keepTitle+execLine(usersShell, command.Env), held)
+		command.Args = wire.HeldBy(keepTitle+usersShell.ExecLine(command.Env), held)
 	}
 	return command, err
 }
@@ -66,25 +66,6 @@ func (s *Session) taskEnv(id wire.ID) map[string]string {
 		return nil
 	}
 	return map[string]string{"ROOST_PORT": strconv.Itoa(r.Port), "ROOST_TASK_ID": id.String()}
-}
-
-// execLine is the line with which an sh whose environment is env becomes a shell.
-func execLine(target shell.Command, env []string) string {
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-	var line strings.Builder
-	for _, variable := range target.Env {
-		if !slices.Contains(env, variable) {
-			line.WriteString("export " + quote(variable) + "; ")
-		}
-	}
-	line.WriteString("exec " + quote(target.Path))
-	if strings.HasPrefix(target.Args[0], "-") { // sh cannot give a program another name
-		line.WriteString(" -l")
-	}
-	for _, arg := range target.Args[1:] {
-		line.WriteString(" " + quote(arg))
-	}
-	return line.String()
 }
 
 // marksPrompts reports whether a tab that starts with argv is a shell with integration.

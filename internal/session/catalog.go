@@ -1,0 +1,51 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"roost/internal/known"
+)
+
+// catalogFile is the known agents as of one version of the user's file.
+type catalogFile struct {
+	mu       sync.Mutex
+	modified time.Time
+	size     int64
+	agents   known.Catalog
+}
+
+const maxCatalogBytes = 1 << 20
+
+func (s *Session) knownAgents() known.Catalog {
+	path, c := filepath.Join(filepath.Dir(s.paths.Config), "agents.conf"), &s.catalog
+	var modified time.Time
+	var size int64
+	info, err := os.Stat(path)
+	if err == nil {
+		modified, size = info.ModTime(), info.Size()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.agents != nil && modified.Equal(c.modified) && size == c.size {
+		return c.agents
+	}
+	var text []byte
+	if err == nil && (size > maxCatalogBytes || !info.Mode().IsRegular()) {
+		err = errors.New("it is not a file of at most 1 MiB")
+	} else if err == nil {
+		text, err = os.ReadFile(path)
+	}
+	agents, skipped := known.Load(string(text))
+	if err = cmp.Or(err, skipped); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		slog.Warn("cannot use all of a file", "path", path, "error", err)
+	}
+	c.agents, c.modified, c.size = agents, modified, size
+	return agents
+}
