@@ -84,7 +84,7 @@ func allMeasurements(o options, in inputs) []measurement {
 		switching(histories[0]), switchingProjects(histories[0]), resizing(histories[0]), searching(histories[0]), filtering(o.seed),
 		hookCall(), agentLatency(o.seed, o.tabs),
 		socketCalls(in), mcpStart(), reviewOpening(in), costTotals(in),
-	}, hostBytes(), remoteMeasurements(in, o.keys))
+	}, hostBytes(), remoteMeasurements(in, o.keys), workflowMeasurements())
 }
 
 func choose(all []measurement, only string) ([]measurement, error) {
