@@ -1,4 +1,4 @@
-# Roost's bash integration: OSC 133 marks, OSC 7 and the title.
+# Roost's bash integration: OSC 133 marks, OSC 7, the title, a prompt and ssh.
 # It can be sourced more than once. Marking a command's start takes bash 4.4.
 
 [[ $- == *i* && -n ${ROOST_TAB_ID-} ]] || return 0
@@ -91,6 +91,14 @@ __roost_prompt() {
 	builtin printf %s "$now" >&2
 	return "$status"
 }
+
+if __roost_wants prompt && [[ ${PS1-} == '\s-\v\$ ' ]]; then
+	PS1='\w \$ '
+fi
+
+if __roost_wants ssh-env && ! builtin declare -F ssh >/dev/null && builtin type -P ssh >/dev/null; then
+	function ssh { command ssh -o 'SendEnv COLORTERM TERM_PROGRAM TERM_PROGRAM_VERSION' "$@"; }
+fi
 
 if [[ ${PROMPT_COMMAND[*]-} != *__roost_prompt* ]]; then
 	if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then

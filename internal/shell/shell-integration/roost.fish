@@ -1,4 +1,4 @@
-# Roost's fish integration: OSC 133 marks, OSC 7 and the title.
+# Roost's fish integration: OSC 133 marks, OSC 7, the title and ssh.
 # It can be sourced more than once.
 
 status is-interactive; and set -q ROOST_TAB_ID; or exit 0
@@ -36,5 +36,11 @@ if __roost_wants title
                 test -n "$text"; or set text (string replace -r -- '(?s)^.*/(?=.)' '' $PWD)
                 string split -- \n $text | string join ' ' | string replace -ra '\p{Cc}' '' | string sub -l 256
             end
+    end
+end
+
+if __roost_wants ssh-env; and not functions -q ssh; and command -q ssh
+    function ssh --wraps ssh
+        command ssh -o 'SendEnv COLORTERM TERM_PROGRAM TERM_PROGRAM_VERSION' $argv
     end
 end

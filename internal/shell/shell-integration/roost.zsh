@@ -1,4 +1,4 @@
-# Roost's zsh integration: OSC 133 marks, OSC 7 and the title.
+# Roost's zsh integration: OSC 133 marks, OSC 7, the title, a prompt and ssh.
 # It can be sourced more than once.
 
 [[ -o interactive && -n ${ROOST_TAB_ID-} ]] || return 0
@@ -50,4 +50,11 @@ function {
 	builtin typeset -ga precmd_functions preexec_functions
 	precmd_functions=(${precmd_functions:#__roost_precmd} __roost_precmd)
 	preexec_functions=(${preexec_functions:#__roost_preexec} __roost_preexec)
+
+	if __roost_wants prompt && [[ $PS1 == '%m%# ' ]]; then
+		PS1='%~ %# '
+	fi
+	if __roost_wants ssh-env && ! builtin functions ssh >/dev/null && builtin whence -p ssh >/dev/null; then
+		function ssh { command ssh -o 'SendEnv COLORTERM TERM_PROGRAM TERM_PROGRAM_VERSION' "$@"; }
+	fi
 }
