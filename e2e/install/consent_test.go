@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"roost/internal/roosttest"
+	"roost/internal/wire"
 )
 
 const (
@@ -39,6 +40,28 @@ func TestKeysMeantForTheShellNeverConsent(t *testing.T) {
 	window.Press("Escape")
 	waitGone(t, window, question)
 	roosttest.Equal(t, "the files", []string{h.read(claudeSettings), h.read(roostConfig)}, []string{absent, absent})
+}
+
+func TestAScriptCanSeeTheQuestion(t *testing.T) {
+	h := newHome(t, ".claude", ".codex")
+	window := h.Window(100, 30)
+	notices := func() wire.NoticeDump { return roosttest.Must(h.Dial(), wire.AppNoticeDump, wire.Empty{}) }
+	window.WaitText(question)
+	offered := notices()
+	asked := offered.Terminal
+	roosttest.Equal(t, "the offer", []string{asked.Kind, asked.Subject, asked.Placement, asked.Message}, []string{"agent_hooks", "claude,codex", "corner", question})
+
+	window.Press("C-Space", "a", "Down", "Space")
+	window.WaitText("[ ] Codex")
+	taken := notices()
+	asked = taken.Terminal
+	roosttest.Equal(t, "the dialog", []string{asked.Subject, asked.Placement, asked.Detail}, []string{"claude", "dialog", h.Path(claudeSettings)})
+
+	window.Press("Escape")
+	waitGone(t, window, question)
+	if closed := notices(); closed.Terminal != nil || closed.Generation <= taken.Generation || taken.Generation <= offered.Generation {
+		t.Fatalf("the dumps were %+v, %+v and %+v", offered, taken, closed)
+	}
 }
 
 func TestAPersonPicksAgentsAndLaterSaysNo(t *testing.T) {

@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// DetailReady is the owner's detail while an agent awaits its first prompt.
-const DetailReady = "ready"
+// The owner's detail while an agent awaits its first prompt, and once the
+// shell's prompt has shown that a program which sent OSC 7501 has ended.
+const (
+	DetailReady = "ready"
+	DetailGone  = "gone"
+)
 
 // The protocol's own limits on one report and on a terminal's records.
 const (
@@ -212,7 +216,7 @@ func (r *Record) agentSource() string {
 // forgetProgram ends OSC 7501's precedence once the program is known to be gone.
 func (r *Record) forgetProgram() {
 	if r.Program != nil && r.ownedBy(r.Program.Source) {
-		r.editOwner(func(owner *Owner) { owner.Detail = "" })
+		r.editOwner(func(owner *Owner) { owner.Detail = DetailGone })
 	}
 	r.Program = nil
 }

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"roost/internal/config"
-	"roost/internal/launch"
 	"roost/internal/sys"
 	"roost/internal/version"
 	"roost/internal/wire"
@@ -31,7 +30,7 @@ const (
 
 // Options say what a connection may do beyond connecting.
 type Options struct {
-	// Start starts the session if it is not running.
+	// Start starts the session over SSH, if it is not running.
 	Start bool
 	// LendAgent points the host's tabs at the SSH agent, if ssh's own configuration forwards one.
 	LendAgent bool
@@ -54,7 +53,7 @@ func Dial(ctx context.Context, target Target, options Options) (*Conn, error) {
 	if target.Kind == SSH {
 		err = c.dialSSH(ctx, target.Address, options)
 	} else {
-		err = c.dialSocket(target, options)
+		err = c.dialSocket(target)
 	}
 	if err != nil {
 		return nil, err
@@ -105,7 +104,7 @@ func (c *Conn) dialSSH(ctx context.Context, destination string, options Options)
 	return err
 }
 
-func (c *Conn) dialSocket(target Target, options Options) error {
+func (c *Conn) dialSocket(target Target) error {
 	paths, err := config.FindPaths()
 	if err != nil {
 		return AsFailure(err)
@@ -115,13 +114,6 @@ func (c *Conn) dialSocket(target Target, options Options) error {
 		path = filepath.Join(paths.Home, rest)
 	} else if target.Kind == Localhost {
 		path = paths.Socket
-	}
-	if target.Kind == Localhost && options.Start {
-		session, err := launch.Connect(paths)
-		if err != nil {
-			return &Failure{Lasting, "the session did not start", err.Error()}
-		}
-		session.Close()
 	}
 	c.socket, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})
 	switch {

@@ -109,16 +109,12 @@ func lastWords(stderr string) string {
 	return said
 }
 
-// Budget is how many attempts follow a failure. Localhost has no such bound.
+// Budget is how many attempts follow a failure.
 const Budget = 10
 
 // Delay is the wait before an attempt, counted from 1.
-func (t Target) Delay(attempt int) time.Duration {
+func Delay(attempt int) time.Duration {
 	const longest = 30 * time.Second
-	doublings := min(attempt-1, 8)
-	if t.Kind == Localhost {
-		return min(250*time.Millisecond<<doublings, longest)
-	}
-	delay := min(time.Second<<doublings, longest)
+	delay := min(time.Second<<min(attempt-1, 8), longest)
 	return delay/2 + rand.N(delay/2+1)
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 
 	"pgregory.net/rapid"
@@ -67,13 +66,9 @@ func TestWhichFailuresAreRetried(t *testing.T) {
 
 func TestDelaysDoubleToHalfAMinute(t *testing.T) {
 	for i, seconds := range []float64{1, 2, 4, 8, 16, 30, 30, 30, 30, 30} {
-		if delay := (Target{Kind: SSH}).Delay(i + 1); delay.Seconds() < seconds/2 || delay.Seconds() > seconds {
+		if delay := Delay(i + 1); delay.Seconds() < seconds/2 || delay.Seconds() > seconds {
 			t.Errorf("attempt %d waits %s", i+1, delay)
 		}
-	}
-	local := Target{Kind: Localhost}
-	if first, late := local.Delay(1), local.Delay(1000); first != 250*time.Millisecond || late != 30*time.Second {
-		t.Errorf("localhost waits %s, and at last %s", first, late)
 	}
 }
 

@@ -2,12 +2,17 @@ package window
 
 import (
 	"image"
+	"strings"
 
 	"roost/internal/hooks"
 	"roost/internal/vt"
+	"roost/internal/wire"
 )
 
-const consentAction = "agent_hooks"
+const (
+	consentAction   = "agent_hooks"
+	consentQuestion = "Let agents tell Roost what they are doing?"
+)
 
 // consent asks whose settings may get Roost's hooks. At start-up it is only an
 // offer beside the prompt, and every key still goes to the shell. It takes the
@@ -39,8 +44,13 @@ func (w *Window) openConsent() {
 	}
 }
 
+func (w *Window) setOffer(c *consent) {
+	w.offer, w.stale = c, true
+	w.notices++
+}
+
 func (w *Window) takeUpOffer(c *consent) {
-	w.offer = nil
+	w.setOffer(nil)
 	w.setOverlay(c)
 }
 
@@ -57,7 +67,7 @@ func (w *Window) passOver(k vt.Key) {
 }
 
 func (c *consent) close(w *Window) {
-	w.offer = nil
+	w.setOffer(nil)
 	w.setOverlay(nil)
 }
 
@@ -104,6 +114,24 @@ func (c *consent) key(w *Window, k vt.Key) {
 	}
 }
 
+func (c *consent) describe(w *Window) *wire.TerminalNotice {
+	var names, files []string
+	for _, a := range c.agents {
+		if c.chosen[a.Name] {
+			names, files = append(names, a.Name), append(files, a.Files...)
+		}
+	}
+	placement := "corner"
+	if w.overlay == c {
+		placement = "dialog"
+	}
+	return &wire.TerminalNotice{
+		Kind: consentAction, Subject: strings.Join(names, ","), Severity: "info", Placement: placement,
+		Message: consentQuestion, Detail: strings.Join(files, "\n"),
+		Actions: []wire.NoticeAction{{ID: "confirm", Label: "Add hooks", Primary: true}, {ID: "refuse", Label: "No, never"}, {ID: "cancel", Label: "Later"}},
+	}
+}
+
 func (c *consent) draw(w *Window) {
 	const nameCols, otherRows = 17, 9
 	focused, size := w.overlay == c, image.Pt(dialogWidth, otherRows)
@@ -118,7 +146,7 @@ func (c *consent) draw(w *Window) {
 		w.dismissOutside()
 	}
 	area := image.Rectangle{corner, corner.Add(size)}
-	inside := w.box(area, "Let agents tell Roost what they are doing?")
+	inside := w.box(area, consentQuestion)
 	w.onClick(area, func() { w.takeUpOffer(c) })
 	x, y, end := inside.Min.X, inside.Min.Y, inside.Max.X
 	plain, muted := vt.NewStyle(0, w.theme.Panel, 0), vt.NewStyle(w.theme.Muted, w.theme.Panel, 0)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"roost/internal/vt"
+	"roost/internal/wire"
 )
 
 // overlay is something drawn on top, which takes the keys.
@@ -18,6 +19,11 @@ type overlay interface {
 	closed(*Window)
 }
 
+// question is an overlay that app.notice_dump reports.
+type question interface {
+	describe(*Window) *wire.TerminalNotice
+}
+
 // inert gives an overlay the methods that it has no use for.
 type inert struct{}
 
@@ -27,6 +33,10 @@ func (inert) closed(*Window)        {}
 
 func (w *Window) setOverlay(o overlay) {
 	old := w.overlay
+	_, asked := old.(question)
+	if _, asks := o.(question); asked || asks {
+		w.notices++
+	}
 	if w.overlay, w.stale = o, true; old != nil && old != o {
 		old.closed(w)
 	}
@@ -118,12 +128,23 @@ type alternative struct {
 
 func (w *Window) confirm(kind, title, detail, verb string, do func()) *confirmation {
 	c := &confirmation{kind: kind, title: title, detail: detail, verb: verb, do: do}
-	w.notices++
 	w.setOverlay(c)
 	return c
 }
 
-func (*confirmation) closed(w *Window) { w.notices++ }
+func (c *confirmation) describe(w *Window) *wire.TerminalNotice {
+	var actions []wire.NoticeAction
+	if c.verb != "" {
+		actions = append(actions, wire.NoticeAction{ID: "confirm", Label: c.verb, Primary: true})
+	}
+	if c.other != nil {
+		actions = append(actions, wire.NoticeAction{ID: "other", Label: c.other.verb})
+	}
+	return &wire.TerminalNotice{
+		Kind: c.kind, Subject: w.selected.String(), Severity: "warn", Placement: "dialog", Message: c.title, Detail: c.detail,
+		Actions: append(actions, wire.NoticeAction{ID: "cancel", Label: "Cancel"}),
+	}
+}
 
 func (c *confirmation) draw(w *Window) {
 	const widest = 76

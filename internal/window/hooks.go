@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"roost/internal/hooks"
-	"roost/internal/remote"
 	"roost/internal/wire"
 )
 
@@ -23,7 +22,7 @@ func (w *Window) startHooks() {
 		outcome, err := installer.Ensure(true)
 		w.update(func() { w.reportHooks(outcome, err) })
 	} else if c := newConsent(installer); len(c.agents) > 0 {
-		w.update(func() { w.offer, w.stale = c, true })
+		w.update(func() { w.setOffer(c) })
 	}
 }
 
@@ -78,7 +77,7 @@ func (w *Window) raiseHosts(links []*link) []wire.HostHooks {
 	params := wire.RaiseHooksParams{Agents: w.installer().Consent().Agents}
 	params.Client, _ = os.Hostname()
 	for _, l := range links {
-		if l.host == nil || l.host.target.Kind == remote.Localhost || len(params.Agents) == 0 || hooks.Blocked() {
+		if l.host == nil || len(params.Agents) == 0 || hooks.Blocked() {
 			continue
 		}
 		outcome, err := requestOn(w, l, wire.SessionSetAgentHooks, params)

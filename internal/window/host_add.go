@@ -136,6 +136,8 @@ func (f *hostForm) submit(w *Window) {
 			return
 		}
 		w.setOverlay(nil)
-		w.connectHost(l, true)
+		if w.connectHost(l, true); l.isSelf() {
+			w.say("%s is this machine, whose projects are listed already.", l.label)
+		}
 	})
 }

@@ -24,8 +24,11 @@ func (w *Window) connectHost(l *link, byPerson bool) {
 	h := l.host
 	w.hangUp(l)
 	ctx, cancel := context.WithCancel(context.Background())
-	h.hangUp, h.connection = cancel, wire.HostConnection{}
-	w.beginAttempt(l)
+	h.hangUp, l.sessionID = cancel, ""
+	if w.beginAttempt(l); l.isSelf() {
+		w.noteConnected(l)
+		return
+	}
 	d := &dialer{w: w, l: l, ctx: ctx, target: h.Target, byPerson: byPerson, inputs: w.inputs()}
 	w.spawn(d.run)
 }
@@ -33,6 +36,12 @@ func (w *Window) connectHost(l *link, byPerson bool) {
 func (w *Window) beginAttempt(l *link) {
 	l.host.generation++
 	l.host.state, l.host.retry, w.stale = wire.HostConnecting, nil, true
+}
+
+func (w *Window) noteConnected(l *link) {
+	l.host.state = wire.HostConnected
+	saved, id := w.savedHosts(), l.host.ID
+	w.spawn(func() { _ = saved.NoteConnected(id, time.Now()) }) // the date is only a courtesy
 }
 
 // inputs counts all that has been typed in tabs.
@@ -90,12 +99,12 @@ func (d *dialer) run() {
 		})
 		return
 	}
-	for first := true; ; first = false {
-		failure := d.converse(target, remote.Options{Start: first && (d.byPerson || target.Kind == remote.Localhost), LendAgent: true})
+	for {
+		failure := d.converse(target, remote.Options{Start: d.byPerson, LendAgent: true})
 		var delay time.Duration
 		d.update(func() {
 			if d.fail(failure); failure != nil && failure.Retries() {
-				delay = d.arm(target)
+				delay = d.arm()
 			}
 		})
 		if delay == 0 || !d.wait(delay) || !d.update(func() { d.w.beginAttempt(d.l) }) {
@@ -148,14 +157,13 @@ func (d *dialer) converse(target remote.Target, options remote.Options) *remote.
 
 func (d *dialer) connected(ctx context.Context, conn *remote.Conn, result wire.AttachResult) {
 	w, l, h := d.w, d.l, d.l.host
-	h.connection = wire.HostConnection{SessionID: conn.Identity.SessionID, Resumed: conn.Identity.SessionID == h.connection.SessionID}
-	h.state, h.failure, h.connected, d.attempt = wire.HostConnected, nil, ctx, 0
+	h.resumed, l.sessionID = conn.Identity.SessionID == l.sessionID, conn.Identity.SessionID
+	h.failure, h.connected, d.attempt = nil, ctx, 0
 	h.older, h.replaced = conn.Older(), result.Outdated
 	if notice := cmp.Or(result.Notice, conn.Warning); notice != "" {
 		w.relayNotice(l, notice)
 	}
-	saved, id := w.savedHosts(), h.ID
-	w.spawn(func() { _ = saved.NoteConnected(id, time.Now()) }) // the date is only a courtesy
+	w.noteConnected(l)
 	w.background(func() { w.raiseHosts([]*link{l}) })
 	d.offer()
 }
@@ -191,15 +199,15 @@ func (d *dialer) offer() {
 }
 
 // arm returns the wait before the next attempt, or 0 if none is left.
-func (d *dialer) arm(target remote.Target) time.Duration {
-	h, local := d.l.host, target.Kind == remote.Localhost
-	if d.attempt++; d.attempt > remote.Budget && !local {
+func (d *dialer) arm() time.Duration {
+	h := d.l.host
+	if d.attempt++; d.attempt > remote.Budget {
 		d.w.warn(noticeSession, "Gave up on "+d.l.label+": "+h.failure.Reason+".")
 		return 0
 	}
-	now, delay := time.Now(), target.Delay(d.attempt)
-	if h.retry, h.retryAt = (&wire.HostRetry{DelayMS: delay.Milliseconds()}), now.Add(delay); !local {
-		h.retry.ArmedAt, h.retry.Attempt, h.retry.Budget, h.retry.Reason = now.UTC().Format(time.RFC3339), d.attempt, remote.Budget, h.failure.Reason
+	now, delay := time.Now(), remote.Delay(d.attempt)
+	h.retryAt, h.retry = now.Add(delay), &wire.HostRetry{
+		DelayMS: delay.Milliseconds(), ArmedAt: now.UTC().Format(time.RFC3339), Attempt: d.attempt, Budget: remote.Budget, Reason: h.failure.Reason,
 	}
 	return delay
 }

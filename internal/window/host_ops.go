@@ -72,6 +72,10 @@ func (w *Window) dumpHosts(dump *wire.SidebarDump) {
 	}
 	for _, l := range w.hosts() {
 		h := l.host
+		if l.isSelf() {
+			dump.Sections[0].SavedID = h.ID
+			continue
+		}
 		dump.Sections = append(dump.Sections, wire.SidebarSection{
 			Role: "host", Label: l.label, State: h.state, Dot: l.dot(), SavedID: h.ID, ReconnectRow: l.socket == nil && h.state != wire.HostConnecting,
 		})

@@ -44,7 +44,7 @@ func (w *Window) commandsFor(l *link) (rows []paletteRow) {
 	if r := h.remedy(); r != nil {
 		add(r.id, r.verb+" Roost on "+l.label, func() { w.offerRemedy(l, func() bool { return w.overlay == nil }) })
 	}
-	if l.socket == nil || l.quiet() {
+	if l.socket == nil && !l.isSelf() || l.quiet() {
 		add("connect", "Connect to "+l.label, func() { w.connectHost(l, true) })
 	}
 	if failure := h.failure; failure != nil {

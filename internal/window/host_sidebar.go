@@ -59,7 +59,7 @@ func (w *Window) nextStep(l *link) (title string, run func()) {
 
 // appendHostRows heads the projects of a host with how it stands.
 func (w *Window) appendHostRows(rows []sidebarRow, l *link) []sidebarRow {
-	if l.host == nil {
+	if l.host == nil || l.isSelf() {
 		return rows
 	}
 	muted := w.mutedOnPanel()

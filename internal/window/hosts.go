@@ -27,7 +27,8 @@ type remoteHost struct {
 	retry   *wire.HostRetry
 	retryAt time.Time
 
-	connection wire.HostConnection
+	// resumed says that a lost link came back to the same process.
+	resumed bool
 	// connected lasts as long as the stream does.
 	connected context.Context
 	// older says that its session is of an earlier version than this window,
@@ -58,7 +59,7 @@ func (w *Window) watchHosts() {
 	w.update(func() {
 		load()
 		for _, l := range w.hosts() {
-			if l.host.target.Kind == remote.Localhost { // nothing is dialled over a network unasked
+			if l.isSelf() { // nothing is dialled over a network unasked
 				w.connectHost(l, false)
 			}
 		}
@@ -124,14 +125,14 @@ func (w *Window) findHost(id string) (*link, error) {
 func (w *Window) reportOn(l *link) wire.HostReport {
 	h := l.host
 	report := wire.HostReport{Host: h.Host, Generation: h.generation, State: h.state, Retry: h.retry, Rollup: w.rollup(l)}
-	for _, project := range l.listed() {
+	for _, project := range w.serving(l).listed() {
 		report.Tabs += len(project.TabIDs())
 	}
 	if h.failure != nil {
 		report.Reason, report.Detail = h.failure.Reason, h.failure.Detail
 	}
 	if h.state == wire.HostConnected {
-		report.Connect, report.PayloadKind = new(h.connection), frame.Capability
+		report.Connect, report.PayloadKind = &wire.HostConnection{SessionID: w.serving(l).sessionID, Resumed: h.resumed}, frame.Capability
 	}
 	return report
 }
@@ -142,7 +143,7 @@ func (w *Window) rollup(l *link) string {
 	h := l.host
 	if h.state == wire.HostConnected && !l.quiet() {
 		agents := 0
-		for _, project := range l.projects {
+		for _, project := range w.serving(l).projects {
 			agents += len(w.sidebarAgents(project))
 		}
 		if agents == 0 {
@@ -174,11 +175,8 @@ func (l *link) progress() string {
 	case h.state == wire.HostConnecting:
 		return "connecting…"
 	case h.retry != nil:
-		text := fmt.Sprintf("reconnecting in %ds", max(1, time.Until(h.retryAt).Round(time.Second)/time.Second))
-		if h.retry.Budget > 0 {
-			text += fmt.Sprintf(" (%d/%d)", h.retry.Attempt, h.retry.Budget)
-		}
-		return text
+		seconds := max(1, time.Until(h.retryAt).Round(time.Second)/time.Second)
+		return fmt.Sprintf("reconnecting in %ds (%d/%d)", seconds, h.retry.Attempt, h.retry.Budget)
 	}
 	return ""
 }

@@ -29,6 +29,8 @@ type link struct {
 	number int         // of the host, which is 0 for this machine
 	label  string      // of the host, which is empty for this machine
 	host   *remoteHost // nil for this machine
+	// sessionID is that of the latest stream.
+	sessionID string
 	model
 	stream // zero while there is none
 	// unsent is input typed while this machine's session was away.
@@ -91,6 +93,7 @@ func takeStream(client *wire.Client, result wire.AttachResult) (attachment, erro
 
 func (w *Window) attached(a attachment) {
 	w.local.stream, w.stale = stream{socket: a.socket, calls: &frame.Calls{}}, true
+	w.local.sessionID = a.SessionID
 	w.retract(noticeLink)
 	if a.Notice != "" {
 		w.warn(noticeSession, a.Notice)
@@ -185,9 +188,6 @@ func (w *Window) greet(l *link) {
 	}
 	if w.focused {
 		w.sendFocus()
-	}
-	if l.host != nil { // which, if it is localhost, has just become the window used last
-		w.touch()
 	}
 	w.shareTheme()
 	for _, b := range w.branches {

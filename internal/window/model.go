@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"roost/internal/frame"
-	"roost/internal/remote"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
@@ -66,7 +65,7 @@ func (w *Window) applyUpdate(l *link, update frame.Update) error {
 	if l.selected = update.Selected; l.selected != 0 && l.projectOf(l.selected) == nil {
 		return errors.New("the selected tab does not exist")
 	}
-	if update.Chosen && l != w.front && (l.host == nil || l.host.target.Kind == remote.Localhost) {
+	if update.Chosen && l != w.front && l.host == nil {
 		w.turnTo(l)
 	}
 	w.merge()

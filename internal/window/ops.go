@@ -52,6 +52,7 @@ func serve[P, R any](op wire.Op[P, R], do func(*Window, P) (R, error)) {
 		if err != nil {
 			return nil, err
 		}
+		wire.EachID(&params, w.localize)
 		result, err := do(w, params)
 		if err != nil {
 			return nil, err

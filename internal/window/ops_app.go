@@ -83,14 +83,10 @@ func (w *Window) serveNoticeDump(wire.Empty) (wire.NoticeDump, error) {
 			dump.BottomLine.Severity = "warn"
 		}
 	}
-	if c, asking := w.overlay.(*confirmation); asking {
-		dump.Terminal = &wire.TerminalNotice{
-			Kind: c.kind, Subject: w.selected.String(), Severity: "warn", Placement: "dialog", Message: c.title, Detail: c.detail,
-			Actions: []wire.NoticeAction{{ID: "confirm", Label: c.verb, Primary: true}, {ID: "cancel", Label: "Cancel"}},
-		}
-		if c.verb == "" {
-			dump.Terminal.Actions = dump.Terminal.Actions[1:]
-		}
+	if q, asking := w.overlay.(question); asking {
+		dump.Terminal = q.describe(w)
+	} else if w.offering() {
+		dump.Terminal = w.offer.describe(w)
 	}
 	return dump, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/wire"
 	"roost/internal/workspace"
@@ -116,7 +117,8 @@ func (w *Window) wheelInSidebar(m vt.Mouse) {
 // OSC 7501 alone leaves no session behind, so it goes when its agent does.
 func (w *Window) sidebarAgents(project *workspace.Project) (tabs []*workspace.Tab) {
 	for _, id := range project.TabIDs() {
-		if tab := w.tabs[id]; hasLiveAgent(tab) || isAgent(tab) && tab.Agent.Owner.SessionID != "" {
+		tab := w.tabs[id]
+		if owner := tab.Agent.Owner; isAgent(tab) && (tab.Agent.Driven() || owner.SessionID != "" || owner.Detail != agent.DetailGone) {
 			tabs = append(tabs, tab)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"roost/internal/remote"
 	"roost/internal/upload"
 	"roost/internal/vt"
 	"roost/internal/wire"
@@ -29,7 +28,7 @@ func (q uploadQuestion) key(w *Window, k vt.Key) {
 // machine, as a drop does, and reports whether it has.
 func (w *Window) offerUpload(v *view, text string) bool {
 	l := v.link
-	if l.host == nil || l.host.target.Kind == remote.Localhost || l.socket == nil {
+	if l.host == nil || l.socket == nil {
 		return false
 	}
 	paths := upload.Dropped(text)
@@ -47,7 +46,7 @@ func (w *Window) offerUpload(v *view, text string) bool {
 		detail += "\n\nLeft out: " + choice.Refusals()
 	}
 	w.setOverlay(uploadQuestion{&confirmation{
-		title: "Upload " + count(len(choice.Paths), "file") + " to " + l.label + "?", detail: detail, verb: "Upload",
+		kind: "upload", title: "Upload " + count(len(choice.Paths), "file") + " to " + l.label + "?", detail: detail, verb: "Upload",
 		do: func() {
 			w.background(func() {
 				if _, err := w.sendFiles(wire.TabSendFileParams{Tab: v.tab, Paths: choice.Paths}); err != nil {
@@ -68,7 +67,9 @@ func (w *Window) offerUpload(v *view, text string) bool {
 // host are pasted in the order in which they were made.
 func (w *Window) sendFiles(p wire.TabSendFileParams) (result wire.TabSendFileResult, err error) {
 	l := w.linkOf(p.Tab)
-	if w.tabs[p.Tab] == nil || l.host == nil {
+	if l == w.local {
+		return request(w, wire.TabSendFile, p)
+	} else if w.tabs[p.Tab] == nil {
 		return result, wire.Errorf(wire.NotFound, "no connected host has a tab %s", p.Tab)
 	} else if l.socket == nil {
 		return result, wire.Errorf(wire.HostUnavailable, "%s is not connected", l.label)

@@ -92,13 +92,13 @@ type HostReport struct {
 	Connect     *HostConnection `json:"connect,omitempty"`
 }
 
-// HostRetry is an attempt that is due. One for localhost has only the delay.
+// HostRetry is an attempt that is due.
 type HostRetry struct {
 	DelayMS int64  `json:"delay_ms"`
-	ArmedAt string `json:"armed_at,omitempty"`
-	Attempt int    `json:"attempt,omitempty"`
-	Budget  int    `json:"budget,omitempty"`
-	Reason  string `json:"reason,omitempty"`
+	ArmedAt string `json:"armed_at"`
+	Attempt int    `json:"attempt"`
+	Budget  int    `json:"budget"`
+	Reason  string `json:"reason"`
 }
 
 type HostConnection struct {
