@@ -50,11 +50,10 @@ func TestAnswersReachTheirBranchesAcrossKills(t *testing.T) {
 // UPDATE_SAMPLE=1 writes it anew; keep the old one beside it when the format changes.
 func TestTheSampleDatabaseIsCarriedOn(t *testing.T) {
 	const sample = "testdata/roscoe-1.db"
-	r := newRig(t)
 	if os.Getenv("UPDATE_SAMPLE") != "" {
-		r.writeSample(sample)
+		newRig(t).writeSample(sample)
 	}
-	r = newRig(t)
+	r := newRig(t)
 	database, err := os.ReadFile(sample)
 	r.check(err)
 	r.Write(".roscoe/roscoe.db", string(database))

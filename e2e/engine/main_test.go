@@ -166,9 +166,3 @@ func (r *rig) awaitFile(name, text string) {
 	r.T.Helper()
 	roosttest.Eventually(r.T, func() error { return roosttest.Contains(r.file(name), text) })
 }
-
-func compact(value json.RawMessage) string {
-	var out bytes.Buffer
-	_ = json.Compact(&out, value)
-	return out.String()
-}

@@ -205,7 +205,7 @@ func (d *driver) placeOf(n *node, job *work.Job) string {
 		return labelQueue(label)
 	case job.Ask != nil && fanned && d.team.serves(models):
 		return models
-	case d.id == d.origin || job.Ask != nil && slices.Contains(d.team.queues, models):
+	case d.id == d.origin || job.Ask != nil && slices.Contains(d.team.takes, models):
 		return ""
 	}
 	return homeQueue(d.origin)

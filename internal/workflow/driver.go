@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -49,6 +50,7 @@ func (e *Engine) drive(ctx context.Context, stretch runs.Stretch) {
 	defer d.jobs.Wait()
 	defer cancel()
 	defer d.letters.close()
+	defer d.failOnPanic()
 	err := d.load(stretch)
 	for err == nil {
 		for range min(len(d.ready), maxReady) {
@@ -63,6 +65,16 @@ func (e *Engine) drive(ctx context.Context, stretch runs.Stretch) {
 		} else if err == nil {
 			err = d.listen()
 		}
+	}
+}
+
+// failOnPanic ends a run that would otherwise show as running for ever.
+func (d *driver) failOnPanic() {
+	if fault := recover(); fault != nil {
+		d.log.Error("a run's driver has panicked", "run", d.run.ID, "panic", fault, "stack", string(debug.Stack()))
+		d.step, d.after = runs.Commit{Lease: d.step.Lease}, nil
+		d.end(runs.Failed, "a fault in roscoe has ended the run; the server's log has the details", nil)
+		_ = d.commit()
 	}
 }
 
@@ -112,7 +124,7 @@ func (d *driver) commit() error {
 		}
 	}
 	settled := step.Run.Status != runs.Running
-	if len(step.Entries)+len(step.Read)+len(d.after) == 0 && !settled {
+	if len(step.Entries)+len(step.Read) == 0 && len(d.after) == 0 && !settled {
 		return nil
 	}
 	step.Run.Revision++

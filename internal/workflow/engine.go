@@ -74,7 +74,7 @@ func Open(ctx context.Context, o Options) (_ *Engine, err error) {
 	listen := []string{queue.Runs}
 	if o.DatabaseURL != "" {
 		e.team = newTeam(e)
-		listen = e.team.queues
+		listen = e.team.takes
 	}
 	err = e.Exclusively(ctx, func() (err error) {
 		e.queues, err = queue.Open(queue.Options{Home: o.Home, DatabaseURL: o.DatabaseURL, Self: e.id, Listen: listen, Do: e.do, Log: e.log})
@@ -123,11 +123,13 @@ func (e *Engine) launch(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := e.queues.Launch(); err != nil {
+	stretches, err := e.Renew(ctx, e.ownID())
+	if err == nil {
+		err = e.queues.Launch()
+	}
+	if err != nil {
 		return err
 	}
-	// A crash can fall between a stretch's row and its place in the queues.
-	stretches, err := e.Stretches(ctx, e.ownID())
 	for _, stretch := range stretches {
 		err = errors.Join(err, e.queues.Start(queue.Item{Stretch: stretch}))
 	}

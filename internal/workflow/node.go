@@ -222,7 +222,6 @@ func (d *driver) stopRun(reason runs.StopReason) {
 	d.run.StopReason = reason
 	d.halt(d.root, runs.Halt{})
 	d.run.StopReason = cmp.Or(first, reason)
-	d.after = append(d.after, func() {})
 	if reason == runs.OverCap {
 		d.dropUnclaimed()
 	}

@@ -2,6 +2,7 @@ package workflow_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -138,6 +139,28 @@ func TestACommandThatWasCutOffIsRepeatedOnlyIfIdempotent(t *testing.T) {
 			roosttest.Equal(r, logs[i], r.file(logs[i]), want)
 		}
 	})
+}
+
+// A power cut can undo the last commits of the runs, and leave those of the queues.
+func TestARunGoesOnThoughTheQueuesThinkItDone(t *testing.T) {
+	r := newRig(t, "")
+	id := r.start(`
+		start: {type: human, prompt: Well?, transitions: {ok: end}}
+		end: {type: end}`)
+	r.pausesAt(id, "start")
+	queues, err := runs.OpenFile(r.options.Home + "/queues.db")
+	r.check(err)
+	defer queues.Close()
+	roosttest.Eventually(r, func() error {
+		return queues.QueryRow("SELECT 1 FROM workflow_status WHERE status = 'SUCCESS'").Scan(new(int))
+	})
+	r.check(r.Close())
+	db, err := runs.OpenFile(r.options.Home + "/roscoe.db")
+	r.check(err)
+	_, err = db.Exec("DELETE FROM nodes; UPDATE runs SET status = 'running'")
+	r.check(errors.Join(err, db.Close()))
+	r.Engine = r.open(r.options)
+	r.pausesAt(id, "start")
 }
 
 func TestARunPausesRatherThanChangeWhoIsBilled(t *testing.T) {

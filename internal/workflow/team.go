@@ -38,8 +38,8 @@ func describeQueue(name string) string {
 // team is an engine's part among those that share a PostgreSQL database.
 type team struct {
 	*Engine
-	// queues are those that it takes from.
-	queues []string
+	// takes names the queues that it takes from.
+	takes  []string
 	offers chan offer
 	texts  chan runs.Signal
 
@@ -54,18 +54,18 @@ type offer struct {
 }
 
 func newTeam(e *Engine) *team {
-	t := &team{Engine: e, queues: []string{queue.Runs}, offers: make(chan offer, maxItems), texts: make(chan runs.Signal, 4096)}
+	t := &team{Engine: e, takes: []string{queue.Runs}, offers: make(chan offer, maxItems), texts: make(chan runs.Signal, 4096)}
 	if !e.options.Worker {
-		t.queues = append(t.queues, homeQueue(e.id))
+		t.takes = append(t.takes, homeQueue(e.id))
 		return t
 	}
 	// Every worker stands for the runs that need no model.
-	t.queues = append(t.queues, modelQueue(""))
+	t.takes = append(t.takes, modelQueue(""))
 	if billing, err := e.site.Billing(); err == nil {
-		t.queues = append(t.queues, modelQueue(string(billing)))
+		t.takes = append(t.takes, modelQueue(string(billing)))
 	}
 	for _, label := range e.options.Labels {
-		t.queues = append(t.queues, labelQueue(label))
+		t.takes = append(t.takes, labelQueue(label))
 	}
 	return t
 }
@@ -134,7 +134,7 @@ func (t *team) keepBeating() {
 func (t *team) beat(ctx context.Context, missed map[string]int) (dead []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, runs.Silence)
 	defer cancel()
-	workers, err := t.Beat(ctx, t.queues)
+	workers, err := t.Beat(ctx, t.takes)
 	if err != nil {
 		return nil, err
 	}
@@ -162,13 +162,12 @@ func (t *team) beat(ctx context.Context, missed map[string]int) (dead []string, 
 
 func (t *team) takeOver(dead string) error {
 	t.log.Info("taking over the work of a worker that has gone", "worker", dead)
-	if err := t.Engine.queues.TakeOver(dead); err != nil {
+	if err := t.queues.TakeOver(dead); err != nil {
 		return err
 	}
-	// It may have died between a stretch's row and its place in the queues.
-	stretches, err := t.Stretches(t.ctx, dead)
+	stretches, err := t.Renew(t.ctx, dead)
 	for _, stretch := range stretches {
-		err = errors.Join(err, t.Engine.queues.Enqueue(queue.Runs, queue.Item{Stretch: stretch}))
+		err = errors.Join(err, t.queues.Enqueue(queue.Runs, queue.Item{Stretch: stretch}))
 	}
 	return err
 }

@@ -216,10 +216,15 @@ func (c *Commit) settle(t *tx) error {
 	return err
 }
 
-// Stretches lists those under way that the engine with that id drives, or with "" all.
-func (s *Store) Stretches(ctx context.Context, driver string) ([]Stretch, error) {
-	return collect(s.reader(ctx), func(s *Stretch) []any { return []any{&s.Run, &s.Number} },
-		"SELECT id, stretch FROM runs WHERE status = 'running' AND $1 IN ('', driver)", driver)
+// Renew gives a new stretch to each run that an engine, or with "" any, left running.
+// So none depends on what the queues, which are committed apart, last heard of it.
+func (s *Store) Renew(ctx context.Context, driver string) (stretches []Stretch, err error) {
+	err = s.transact(ctx, true, func(t *tx) error {
+		stretches, err = collect(t, func(s *Stretch) []any { return []any{&s.Run, &s.Number} },
+			"UPDATE runs SET stretch = stretch + 1 WHERE status = 'running' AND $1 IN ('', driver) RETURNING id, stretch", driver)
+		return err
+	})
+	return stretches, err
 }
 
 // NextAlarm returns the paused run whose timeout comes first, or ErrNotFound.

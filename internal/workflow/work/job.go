@@ -58,7 +58,8 @@ type Outcome struct {
 	Pause *runs.Pause `json:"pause,omitempty"`
 	// Cost is what was spent since the outcome before.
 	Cost runs.Cost `json:"cost,omitzero"`
-	Seat *Seat     `json:"seat,omitempty"`
+	// Seat is an agent's.
+	Seat *Seat `json:"seat,omitempty"`
 }
 
 // Result is the outcome of a node that is done.
@@ -163,4 +164,14 @@ func (j *Job) InDoubt() (Outcome, bool) {
 
 func decision(kind runs.PauseKind, prompt string) *runs.Pause {
 	return &runs.Pause{Kind: kind, Prompt: prompt, Transitions: []string{runs.Retry, runs.Skip, runs.Fail}}
+}
+
+// Sleep reports whether the time has passed before the context ended.
+func Sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-time.After(pause):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
