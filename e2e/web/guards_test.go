@@ -92,6 +92,17 @@ func TestTheLinkMovesTheTokenToACookie(t *testing.T) {
 	must(t, roosttest.Contains(s.send("GET", "/", "", s.bearer()).Header.Get("Content-Security-Policy"), "default-src 'none'"))
 }
 
+func TestALinkForACommandLineSignsInOnce(t *testing.T) {
+	s := serve(roosttest.NewHome(t))
+	link := strings.TrimPrefix(s.RunURL("1"), s.URL())
+	roosttest.Equal(t, "it holds the token", strings.Contains(link, s.Token), false)
+	roosttest.Equal(t, "with another nonce", s.send("GET", strings.Replace(link, "=", "=A", 1), "").StatusCode, 401)
+	cookie := s.send("GET", link, "").Cookies()[0]
+	roosttest.Equal(t, "in another browser", s.send("GET", link, "").StatusCode, 401)
+	again := s.send("GET", link, "", "Cookie: "+cookie.Name+"="+cookie.Value)
+	roosttest.Equal(t, "in the same browser", again.Header.Get("Location"), "/runs/1")
+}
+
 func TestBehindATLSProxy(t *testing.T) {
 	proxy := httptest.NewUnstartedServer(nil)
 	origin := "https://" + proxy.Listener.Addr().String()

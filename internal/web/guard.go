@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"roost/internal/web/api"
@@ -24,6 +25,7 @@ type guard struct {
 	lock   api.Lock
 	public *url.URL // nil without --public-url
 	next   http.Handler
+	spent  sync.Map // the tickets that have been used
 }
 
 // parsePublicURL reads an origin as people type it, and spells it as a browser does.
@@ -52,7 +54,7 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusForbidden, "This server does not answer to that host name. To allow it, start roscoe serve with --public-url.")
 	case !g.fromOwnPage(r, isAPI):
 		refuse(w, http.StatusForbidden, "Requests from other origins are refused. To allow a proxy's, start roscoe serve with --public-url.")
-	case !isAPI && r.Method == http.MethodGet && g.isToken(r.URL.Query().Get("token")):
+	case !isAPI && r.Method == http.MethodGet && r.URL.Query().Has("token") && (g.redeem(r.URL.Query().Get("token")) || g.signedIn(r)):
 		g.signIn(w, r)
 	case g.signedIn(r) || isSignInStyles(r.URL.Path):
 		g.next.ServeHTTP(w, r)
@@ -86,6 +88,15 @@ func (g *guard) fromOwnPage(r *http.Request, isAPI bool) bool {
 
 func (g *guard) isToken(text string) bool {
 	return subtle.ConstantTimeCompare([]byte(strings.TrimSpace(text)), []byte(g.lock.Token)) == 1
+}
+
+// redeem takes the token, or a ticket for the first time.
+func (g *guard) redeem(text string) bool {
+	if !g.lock.Issued(text) {
+		return g.isToken(text)
+	}
+	_, used := g.spent.LoadOrStore(text, true)
+	return !used
 }
 
 func (g *guard) signedIn(r *http.Request) bool {

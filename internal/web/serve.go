@@ -49,6 +49,8 @@ type Options struct {
 // Info says where a server is.
 type Info struct {
 	URL, SignInURL, LockPath string
+	// OpenURL is for handing to a browser: see [api.Lock.SignInOnce].
+	OpenURL string
 	// BusyPort is the port that was wanted, if another had to be taken.
 	BusyPort int
 	// PublicSignInURL and its QRCode, in lines for a terminal, are set if a PublicURL was.
@@ -159,7 +161,7 @@ func publish(home string, lock api.Lock) error {
 }
 
 func (g *guard) info(home string, wanted int) Info {
-	info := Info{URL: g.lock.URL(), SignInURL: g.lock.SignIn(g.lock.URL(), "/"), LockPath: api.LockPath(home)}
+	info := Info{URL: g.lock.URL(), SignInURL: g.lock.SignIn(g.lock.URL(), "/"), OpenURL: g.lock.SignInOnce("/"), LockPath: api.LockPath(home)}
 	if wanted != g.lock.Port {
 		info.BusyPort = wanted
 	}

@@ -46,8 +46,8 @@ func Connect(ctx context.Context, home string) (*Client, error) {
 	return client, nil
 }
 
-// RunURL is a link to a run's page. It holds the token, so it is for opening and not for logs.
-func (c *Client) RunURL(id string) string { return c.SignIn(c.URL(), runPath(id)) }
+// RunURL is a link to a run's page, which signs one browser in.
+func (c *Client) RunURL(id string) string { return c.SignInOnce(runPath(id)) }
 
 // Start starts a run, and returns at once.
 func (c *Client) Start(ctx context.Context, request StartRequest) (runs.Run, error) {

@@ -1,10 +1,14 @@
 package api
 
 import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -42,3 +46,21 @@ func (l Lock) URL() string { return fmt.Sprintf("http://localhost:%d", l.Port) }
 
 // SignIn is a link to a page at origin that also signs the browser in.
 func (l Lock) SignIn(origin, page string) string { return origin + page + "?token=" + l.Token }
+
+// SignInOnce is a link that signs in only the first browser to open it. It is
+// for command lines, which every user of the machine can read.
+func (l Lock) SignInOnce(page string) string {
+	return l.URL() + page + "?token=" + l.ticket(rand.Text())
+}
+
+// Issued reports whether a ticket is from a link of SignInOnce.
+func (l Lock) Issued(ticket string) bool {
+	nonce, _, _ := strings.Cut(ticket, ".")
+	return hmac.Equal([]byte(ticket), []byte(l.ticket(nonce)))
+}
+
+func (l Lock) ticket(nonce string) string {
+	mac := hmac.New(sha256.New, []byte(l.Token))
+	mac.Write([]byte(nonce))
+	return fmt.Sprintf("%s.%.16x", nonce, mac.Sum(nil))
+}
