@@ -81,7 +81,7 @@ func (a *app) serve(o web.Options) error {
 		fmt.Print(a.splash(info), fmt.Sprintf("  %-9s%s\n\n", "Log", a.LogPath()), info.QRCode)
 		shown.Go(func() {
 			defer cancel()
-			live.WaitForQuit(ctx, info.SignInURL)
+			live.WaitForQuit(ctx, info.OpenURL)
 		})
 	}
 	return web.Serve(ctx, o)
