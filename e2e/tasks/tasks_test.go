@@ -245,3 +245,12 @@ func TestARecipeOfATaskStartsItsAgentAnew(t *testing.T) {
 	roosttest.Must(r.Conn, wire.RecipeRun, wire.RecipeRunParams{Path: saved.Path})
 	r.WaitText(r.Active(), "agent on port")
 }
+
+func TestAPipeInThePlaceOfAFileHangsNothing(t *testing.T) {
+	r := startWithStandIn(t)
+	r.home.Run("/usr/bin/mkfifo", r.main.Path(".worktreeinclude"))
+	task, _ := r.newTask("--name", "piped")
+	if err := roosttest.Contains(fmt.Sprint(task.Warnings), "not a regular file"); err != nil {
+		t.Fatal(err)
+	}
+}

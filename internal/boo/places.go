@@ -3,11 +3,10 @@ package boo
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"roost/internal/disk"
 	"roost/internal/wire"
 )
 
@@ -87,15 +86,11 @@ func countPanes(project wire.Project) int {
 // folder reads a directory that a client names: absolute, under ~, or under base.
 // An empty one stays empty.
 func (r *request) folder(path, base string) (string, error) {
-	resolved := path
-	if rest, atHome := strings.CutPrefix(path+"/", "~/"); atHome {
-		resolved = filepath.Join(r.paths.Home, rest)
-	} else if path == "" {
+	if path == "" {
 		return "", nil
-	} else if !filepath.IsAbs(path) {
-		resolved = filepath.Join(base, path)
 	}
-	if info, err := os.Stat(resolved); err != nil || !info.IsDir() || !filepath.IsAbs(resolved) {
+	resolved := disk.Resolve(path, r.paths.Home, base)
+	if !filepath.IsAbs(resolved) || !disk.IsDir(resolved) {
 		return "", fmt.Errorf("there is no folder %.200s", resolved)
 	}
 	return resolved, nil

@@ -3,22 +3,16 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
-	maxFileBytes  = 1 << 20
 	maxScrollback = 1_000_000
 
 	// DefaultLeaders are the keys that the window's actions follow.
@@ -94,11 +88,11 @@ func Load(path string) Config {
 	if runtime.GOOS == "darwin" {
 		c.FontSize = 14
 	}
-	text, err := readText(path)
+	lines, err := ReadLines(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.Problems, c.rejected = []string{err.Error()}, []int{0}
 	}
-	for i, line := range strings.Split(plainSpacing.Replace(text), "\n") {
+	for i, line := range lines {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
@@ -112,23 +106,6 @@ func Load(path string) Config {
 		}
 	}
 	return c
-}
-
-// plainSpacing undoes other systems' line ends, and a web page's no-break spaces.
-var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
-
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if len(data) > maxFileBytes {
-		return "", fmt.Errorf("%s is larger than 1 MiB", path)
-	}
-	data, _, decodeErr := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return string(data), errors.Join(err, decodeErr)
 }
 
 // set applies one line. Unknown keys are ignored: they may be a newer version's.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -181,14 +182,7 @@ func describeChanges(out *plain, changes wire.TaskChanges) {
 		}
 		out.line("%-8s  %-11s  %s", file.Status, size, file.Name())
 	}
-	out.line("%s, +%d -%d since %s", counted(len(changes.Files), "file"), changes.Additions, changes.Deletions, changes.Base)
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	out.line("%s, +%d -%d since %s", words.Count(len(changes.Files), "file"), changes.Additions, changes.Deletions, changes.Base)
 }
 
 func (a *app) taskMerge() *cobra.Command {
@@ -197,7 +191,7 @@ func (a *app) taskMerge() *cobra.Command {
 	cmd := a.taskVerb("merge", "Merge a task into the main checkout's branch, and remove its worktree", func(ref wire.TaskRef) error {
 		p.TaskRef, p.Cleanup = ref, new(!keep)
 		return performSlowly(a, wire.TaskMerge, p, func(out *plain, merged wire.TaskMerged) {
-			out.line("merged %s of task %s into %s", counted(merged.Merged, "commit"), merged.TaskID, merged.Target)
+			out.line("merged %s of task %s into %s", words.Count(merged.Merged, "commit"), merged.TaskID, merged.Target)
 			if merged.Warning != "" {
 				out.text("warning: " + merged.Warning)
 			}

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"roost/internal/disk"
 )
 
 const maxFileBytes = 64 << 20
@@ -38,16 +40,16 @@ func Read(path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	info, err := os.Stat(target)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case !info.Mode().IsRegular():
+	} else if !info.Mode().IsRegular() { // not even the null device, which a write would replace
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileBytes>>20)
 	}
-	text, err := os.ReadFile(target)
-	return &File{Path: path, Exists: true, Text: text, target: target, mode: info.Mode().Perm()}, err
+	text, err := disk.Read(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return &File{Path: path, Exists: true, Text: text, target: target, mode: info.Mode().Perm()}, nil
 }
 
 // Holds reports whether the file is there with exactly this text.
@@ -60,23 +62,10 @@ func (f *File) Write(text []byte) error {
 	} else if f.mode&0o200 == 0 {
 		return fmt.Errorf("%s is read-only", f.Path)
 	}
-	dir := filepath.Dir(f.target)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(f.target), 0o700); err != nil {
 		return err
 	}
-	temporary, err := os.CreateTemp(dir, ".roost-*")
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", f.Path, err)
-	}
-	defer func() { _ = os.Remove(temporary.Name()) }()
-	_, err = temporary.Write(text)
-	if err = errors.Join(err, temporary.Chmod(f.mode), temporary.Sync(), temporary.Close()); err != nil {
-		return fmt.Errorf("writing %s: %w", f.Path, err)
-	}
-	if err := f.checkUnchanged(); err != nil {
-		return err
-	}
-	if err := os.Rename(temporary.Name(), f.target); err != nil {
+	if err := (disk.Replacement{Mode: f.mode, Durable: true, Check: f.checkUnchanged}).Write(f.target, text); err != nil {
 		return err
 	}
 	f.Exists, f.Text = true, text

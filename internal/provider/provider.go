@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"roost/internal/config"
+	"roost/internal/disk"
 	"roost/internal/wire"
 )
 
@@ -91,7 +92,7 @@ func Run(ctx context.Context, p config.Provider, request Request) (Reply, error)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	stdout, stderr := &capped{overflow: overflow}, &capped{overflow: overflow}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = bytes.NewReader(input), stdout, stderr, request.environ()
-	if _, err := os.Stat(request.Tab.Cwd + "/."); err == nil {
+	if disk.IsDir(request.Tab.Cwd) {
 		cmd.Dir = request.Tab.Cwd
 	}
 	// A session of its own also keeps it off the window's terminal.

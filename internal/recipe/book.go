@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	"roost/internal/disk"
 	"roost/internal/dotfile"
 	"roost/internal/wire"
 )
@@ -25,7 +26,7 @@ const (
 // Book is a user's folder of recipes. Its errors are refusals, worded for that user.
 type Book struct{ Home string }
 
-func (b Book) dir() string { return absolute(shownDir, b.Home, "") }
+func (b Book) dir() string { return disk.Resolve(shownDir, b.Home, "") }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
@@ -75,11 +76,11 @@ func (b Book) Load(which wire.RecipeRunParams) (*Recipe, error) {
 	}
 	recipe.Name, recipe.Path = cmp.Or(strings.TrimSpace(recipe.Name), stem(path)), path
 	written := recipe.Folder
-	if recipe.Folder = absolute(written, b.Home, filepath.Dir(path)); !isDir(recipe.Folder) {
+	if recipe.Folder = disk.Resolve(written, b.Home, filepath.Dir(path)); !disk.IsDir(recipe.Folder) {
 		return nil, wire.Errorf(wire.NotFound, "The recipe's folder %s does not exist. It is named in %s.", written, path)
 	}
 	for _, tab := range recipe.Layout.AllTabs() {
-		if tab.Cwd = absolute(tab.Cwd, b.Home, recipe.Folder); !isDir(tab.Cwd) {
+		if tab.Cwd = disk.Resolve(tab.Cwd, b.Home, recipe.Folder); !disk.IsDir(tab.Cwd) {
 			return nil, invalid(path, fmt.Errorf("the cwd %s does not exist", tab.Cwd))
 		}
 	}
@@ -90,14 +91,9 @@ func invalid(path string, why error) error {
 	return wire.Errorf(wire.InvalidParam, "%s is not a valid recipe: %v", path, why)
 }
 
-func isDir(path string) bool {
-	_, err := os.Stat(path + "/.")
-	return err == nil
-}
-
 func (b Book) find(which wire.RecipeRunParams) (string, error) {
 	if which.Path != "" {
-		return absolute(which.Path, b.Home, b.dir()), nil
+		return disk.Resolve(which.Path, b.Home, b.dir()), nil
 	} else if which.Name == "" {
 		return "", wire.Errorf(wire.MissingParam, "run_recipe needs name or path")
 	}
@@ -123,17 +119,9 @@ func (b Book) find(which wire.RecipeRunParams) (string, error) {
 }
 
 func read(path string) (*Recipe, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > MaxBytes:
-		return nil, errTooLarge
-	}
-	data, err := os.ReadFile(path)
+	data, err := disk.Read(path, MaxBytes)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(errors.Unwrap(err), err) // whoever reports it names the file
 	}
 	return Parse(data)
 }

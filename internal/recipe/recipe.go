@@ -71,17 +71,7 @@ func (n *Node) AllTabs() []*Tab {
 // ClampRatio returns the nearest ratio that a recipe can have.
 func ClampRatio(ratio float64) float64 { return min(max(ratio, MinRatio), MaxRatio) }
 
-// absolute reads a path that is absolute, under ~, or else under base.
-func absolute(path, home, base string) string {
-	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || rest[0] == '/') {
-		return filepath.Join(home, rest)
-	} else if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
-}
-
-// portable undoes [absolute], so that a saved recipe suits another home or folder.
+// portable undoes [disk.Resolve], so that a saved recipe suits another home or folder.
 func portable(path, home, base string) string {
 	if under, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(under) {
 		if strings.HasPrefix(under, "~") {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -84,7 +85,7 @@ func Clip(text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
-	return strings.ToValidUTF8(text[:size], "") + "…"
+	return words.Head(text, size) + "…"
 }
 
 // countValues counts the commas and brackets outside strings.

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"roost/internal/config"
+	"roost/internal/disk"
 	"roost/internal/sys"
 	"roost/internal/version"
 	"roost/internal/wire"
@@ -109,10 +109,8 @@ func (c *Conn) dialSocket(target Target) error {
 	if err != nil {
 		return AsFailure(err)
 	}
-	path := target.Address
-	if rest, underHome := strings.CutPrefix(path, "~/"); underHome {
-		path = filepath.Join(paths.Home, rest)
-	} else if target.Kind == Localhost {
+	path := disk.Resolve(target.Address, paths.Home, "")
+	if target.Kind == Localhost {
 		path = paths.Socket
 	}
 	c.socket, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"roost/internal/words"
 )
 
 // Cause is what kind of thing kept a host out of reach.
@@ -104,7 +106,7 @@ func classify(destination, stderr string, cutShort bool, exit int) *Failure {
 func lastWords(stderr string) string {
 	said := strings.TrimSpace(Text(stderr))
 	if len(said) > maxDetail {
-		return "…" + strings.ToValidUTF8(said[len(said)-maxDetail:], "")
+		return "…" + words.Tail(said, maxDetail)
 	}
 	return said
 }

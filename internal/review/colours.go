@@ -7,9 +7,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"roost/internal/highlight"
-	"roost/internal/transcript"
 	"roost/internal/tui"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 const (
@@ -49,7 +49,7 @@ type coloured struct {
 }
 
 func shownText(line wire.DiffLine) string {
-	return tui.Plain(transcript.Cut(strings.TrimSuffix(line.Text, "\r"), maxShown))
+	return tui.Plain(words.Cut(strings.TrimSuffix(line.Text, "\r"), maxShown))
 }
 
 // request has an empty line for each that is on the other side, which keeps them all in their places.

@@ -10,6 +10,7 @@ import (
 	"roost/internal/comments"
 	"roost/internal/tui"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 // sent is the outcome of Send to Agent.
@@ -135,7 +136,7 @@ func (m *model) takeSent(outcome sent) {
 		m.status = tui.Line{tui.Bad.Text("Not sent: " + explain(outcome.err))}
 		return
 	}
-	what := tui.Count(outcome.Comments, "comment")
+	what := words.Count(outcome.Comments, "comment")
 	if outcome.Comments == 0 {
 		what = "your note"
 	}

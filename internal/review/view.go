@@ -8,6 +8,7 @@ import (
 
 	"roost/internal/git"
 	"roost/internal/tui"
+	"roost/internal/words"
 )
 
 const (
@@ -101,9 +102,9 @@ func (m *model) header() tui.Line {
 		return tui.Line{tui.Faint.Text(" Reading the changes…")}.Fit(m.Width).On(m.Raised())
 	}
 	left := tui.Line{tui.Bold.Text(" " + m.Name), tui.Faint.Text(" against " + m.Base)}
-	right := append(tui.Line{tui.Normal.Text(" " + tui.Count(len(m.Files), "file"))}, sizes(git.Totals(git.Summary(m.Files)))...)
+	right := append(tui.Line{tui.Normal.Text(" " + words.Count(len(m.Files), "file"))}, sizes(git.Totals(git.Summary(m.Files)))...)
 	if n := len(m.Comments); n > 0 {
-		right = append(right, tui.Warning.Text("  "+tui.Count(n, "comment")))
+		right = append(right, tui.Warning.Text("  "+words.Count(n, "comment")))
 	}
 	// With no list beside it, only this says whose lines are at the top.
 	if top := m.itemAt(m.diff.Top); !m.wide() && !m.inList && top.hunk != nil {
@@ -115,7 +116,7 @@ func (m *model) header() tui.Line {
 // footer has the overall note while that is typed, any news, and the keys.
 func (m *model) footer() (rows []tui.Line, caret image.Point) {
 	if m.sending {
-		title := tui.Bold.Textf(" Send %s to %s", tui.Count(len(m.Comments), "comment"), m.recipient)
+		title := tui.Bold.Textf(" Send %s to %s", words.Count(len(m.Comments), "comment"), m.recipient)
 		typed, at := m.editor.Rows(m.Width-3, noteRows)
 		if m.editor.String() == "" {
 			typed[0] = tui.Line{tui.Faint.Text("An overall note, if you like")}

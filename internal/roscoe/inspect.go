@@ -16,6 +16,7 @@ import (
 	"roost/internal/roscoe/live"
 	"roost/internal/tui"
 	"roost/internal/web/api"
+	"roost/internal/words"
 	"roost/internal/workflow/format"
 )
 
@@ -58,7 +59,7 @@ func printFaults(faults format.Diagnostics) {
 		}
 		fmt.Fprintf(os.Stderr, "%s\n\n", fault)
 	}
-	fmt.Fprintln(os.Stderr, tui.Count(len(faults), "fault"))
+	fmt.Fprintln(os.Stderr, words.Count(len(faults), "fault"))
 }
 
 func (a *app) listCommand() *cobra.Command {

@@ -2,10 +2,10 @@ package session
 
 import (
 	"reflect"
-	"strings"
 
 	"roost/internal/agent"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -113,9 +113,7 @@ func (s *Session) createNotification(_ *call, p wire.NotificationCreateParams) (
 }
 
 // kept is as much of a message as a tab's record keeps.
-func kept(text string) string {
-	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), keptMessageBytes)], ""))
-}
+func kept(text string) string { return words.Head(text, keptMessageBytes) }
 
 // notify raises a notification, unless the person is looking at the tab.
 func (tx *tx) notify(tab *workspace.Tab, title, body string) {

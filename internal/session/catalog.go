@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"roost/internal/config"
 	"roost/internal/known"
 )
 
@@ -21,14 +22,11 @@ type catalogFile struct {
 	agents   known.Catalog
 }
 
-const maxCatalogBytes = 1 << 20
-
 func (s *Session) knownAgents() known.Catalog {
 	path, c := filepath.Join(filepath.Dir(s.paths.Config), "agents.conf"), &s.catalog
 	var modified time.Time
 	var size int64
-	info, err := os.Stat(path)
-	if err == nil {
+	if info, err := os.Stat(path); err == nil {
 		modified, size = info.ModTime(), info.Size()
 	}
 	c.mu.Lock()
@@ -36,13 +34,8 @@ func (s *Session) knownAgents() known.Catalog {
 	if c.agents != nil && modified.Equal(c.modified) && size == c.size {
 		return c.agents
 	}
-	var text []byte
-	if err == nil && (size > maxCatalogBytes || !info.Mode().IsRegular()) {
-		err = errors.New("it is not a file of at most 1 MiB")
-	} else if err == nil {
-		text, err = os.ReadFile(path)
-	}
-	agents, skipped := known.Load(string(text))
+	text, err := config.ReadText(path)
+	agents, skipped := known.Load(text)
 	if err = cmp.Or(err, skipped); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Warn("cannot use all of a file", "path", path, "error", err)
 	}

@@ -2,11 +2,11 @@ package session
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"time"
 
 	"roost/internal/agent"
+	"roost/internal/disk"
 	"roost/internal/keeper"
 	"roost/internal/sys"
 	"roost/internal/terminal"
@@ -181,7 +181,7 @@ func checkSize(cols, rows int) error {
 // firstDirectory returns the first path that is a directory we may enter, or else "/".
 func firstDirectory(paths ...string) string {
 	for _, path := range paths {
-		if _, err := os.Stat(path + "/."); filepath.IsAbs(path) && err == nil {
+		if filepath.IsAbs(path) && disk.IsDir(path) {
 			return filepath.Clean(path)
 		}
 	}

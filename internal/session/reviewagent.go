@@ -3,10 +3,10 @@ package session
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"roost/internal/agent"
 	"roost/internal/comments"
+	"roost/internal/disk"
 	"roost/internal/sys"
 	"roost/internal/wire"
 )
@@ -34,7 +34,7 @@ func (s *Session) reviewedAgent(review wire.Review) (tab wire.ID, name string) {
 	s.mu.Lock()
 	for _, candidate := range s.inboxTabs() {
 		project := s.ws.ProjectOf(candidate.ID)
-		inTree := strings.HasPrefix(cmp.Or(candidate.Agent.Process.Dir, candidate.Cwd)+"/", review.Dir+"/")
+		inTree := disk.Within(cmp.Or(candidate.Agent.Process.Dir, candidate.Cwd), review.Dir)
 		inProject := project.ID == review.ProjectID
 		if rank := slices.Index([]bool{inTree && inProject, inTree, inProject}, true); rank >= 0 && !project.Drawer {
 			ranked[rank] = append(ranked[rank], candidate.ID)

@@ -21,6 +21,7 @@ import (
 	"roost/internal/launch"
 	"roost/internal/shell"
 	"roost/internal/sys"
+	"roost/internal/watch"
 	"roost/internal/wire"
 	"roost/internal/workspace"
 )
@@ -73,7 +74,7 @@ func prepareProcess() chan os.Signal {
 
 func (s *Session) run(signals chan os.Signal) {
 	slog.Info("serving", "session", s.id, "pid", os.Getpid(), "socket", s.paths.Socket)
-	go config.Watch(s.paths.Config, s.announceSettings)
+	go watch.File(s.paths.Config, s.announceSettings)
 	for {
 		select {
 		case sig := <-signals:
@@ -97,7 +98,7 @@ func (s *Session) start(detached bool) error {
 	if err := os.MkdirAll(s.paths.State, 0o700); err != nil {
 		return err
 	}
-	stateLock, err := lockPatiently(filepath.Join(s.paths.State, "state.lock"), time.Second, nil)
+	stateLock, err := sys.LockPatiently(filepath.Join(s.paths.State, "state.lock"), time.Second, nil)
 	if err != nil {
 		return fmt.Errorf("another session is using the state directory: %w", err)
 	}
@@ -151,28 +152,12 @@ func (s *Session) lockSocket() (sys.FD, error) {
 	if err := config.MakePrivateDir(dir); err != nil {
 		return -1, err
 	}
-	return lockPatiently(filepath.Join(dir, "roost.lock"), lockPatience, func() error {
+	return sys.LockPatiently(filepath.Join(dir, "roost.lock"), lockPatience, func() error {
 		if launch.Probe(s.paths.Socket, lockPatience) != nil {
 			return nil
 		}
 		return errAlreadyRunning
 	})
-}
-
-// lockPatiently waits for a lock whose holder may be on its way in or out.
-// Between attempts, an error from giveUp ends the wait.
-func lockPatiently(path string, patience time.Duration, giveUp func() error) (sys.FD, error) {
-	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
-		lock, err := sys.Lock(path)
-		if !errors.Is(err, sys.ErrLocked) || time.Now().After(deadline) {
-			return lock, err
-		}
-		if giveUp != nil {
-			if err := giveUp(); err != nil {
-				return -1, err
-			}
-		}
-	}
 }
 
 // logToFile redirects standard error itself, which so catches a crash as well,

@@ -8,6 +8,7 @@ import (
 	"roost/internal/price"
 	"roost/internal/transcript"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 const defaultTurns = 10
@@ -124,7 +125,7 @@ func (s *Session) openTimeline(c *call, p wire.Conversation) (wire.TabParams, er
 	}
 	var open wire.TabOpenParams
 	err = s.readTranscript(path, func(read *transcript.Conversation, _ transcript.Bill) {
-		open.Cwd, open.Title = read.Cwd, "Timeline: "+transcript.Cut(cmp.Or(read.Title, transcript.SessionID(path)), 40)
+		open.Cwd, open.Title = read.Cwd, "Timeline: "+words.Cut(cmp.Or(read.Title, transcript.SessionID(path)), 40)
 	})
 	if err != nil {
 		return wire.TabParams{}, err

@@ -49,5 +49,5 @@ func (d Document[T]) Save(content T) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(d.Path, append(data, '\n'), true)
+	return durably.Write(d.Path, append(data, '\n'))
 }

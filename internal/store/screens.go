@@ -29,7 +29,7 @@ func (s Store) SaveScreen(tab workspace.ID, export []byte) error {
 	if err := os.MkdirAll(s.screens(), 0o700); err != nil {
 		return err
 	}
-	return writeFile(s.screenPath(tab), binary.LittleEndian.AppendUint32(export, crc32.ChecksumIEEE(export)), false)
+	return quickly.Write(s.screenPath(tab), binary.LittleEndian.AppendUint32(export, crc32.ChecksumIEEE(export)))
 }
 
 // LoadScreen returns a tab's saved screen, or nil if it has none. One that

@@ -3,7 +3,6 @@
 package store
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"roost/internal/disk"
 	"roost/internal/workspace"
 )
 
@@ -45,7 +45,7 @@ func Encode(w *workspace.Workspace) []byte {
 // SaveLayout replaces the saved layout.
 func (s Store) SaveLayout(encoded []byte) error {
 	for _, name := range []string{stateFile, backupFile} {
-		if err := writeFile(filepath.Join(s.Dir, name), encoded, true); err != nil {
+		if err := durably.Write(filepath.Join(s.Dir, name), encoded); err != nil {
 			return err
 		}
 	}
@@ -109,21 +109,5 @@ func setAside(path string) (string, error) {
 	return aside, os.Rename(path, aside)
 }
 
-// writeFile replaces a file atomically, private to the user.
-func writeFile(path string, data []byte, durable bool) error {
-	temporary := path + ".new"
-	file, err := os.OpenFile(temporary, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(data); err == nil && durable {
-		err = file.Sync()
-	}
-	if err = cmp.Or(err, file.Close()); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-	}
-	return err
-}
+// The session has the state directory to itself. A screen is not worth a wait for the disk.
+var durably, quickly = disk.Replacement{Alone: true, Durable: true}, disk.Replacement{Alone: true}

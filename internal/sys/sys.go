@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -93,6 +94,22 @@ func Lock(path string) (FD, error) {
 		return -1, &os.PathError{Op: "lock", Path: path, Err: err}
 	}
 	return FD(fd), nil
+}
+
+// LockPatiently waits for a lock whose holder may be on its way in or out.
+// Between attempts, an error from giveUp ends the wait.
+func LockPatiently(path string, patience time.Duration, giveUp func() error) (FD, error) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
+		lock, err := Lock(path)
+		if !errors.Is(err, ErrLocked) || time.Now().After(deadline) {
+			return lock, err
+		}
+		if giveUp != nil {
+			if err := giveUp(); err != nil {
+				return -1, err
+			}
+		}
+	}
 }
 
 // EraseUTF8 makes a terminal's line editing erase whole characters.

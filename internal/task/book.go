@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
+	"roost/internal/disk"
 	"roost/internal/store"
 	"roost/internal/wire"
 )
@@ -30,9 +30,7 @@ type Record struct {
 func (r Record) Live() bool { return r.Stage == wire.StageOpen || r.Stage == wire.StagePreparing }
 
 // Has reports whether a directory is in the task's worktree.
-func (r Record) Has(dir string) bool { return r.Live() && within(dir, r.Path) }
-
-func within(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
+func (r Record) Has(dir string) bool { return r.Live() && disk.Within(dir, r.Path) }
 
 // Book is the session's tasks. A file that it cannot read is never overwritten:
 // whatever would use it fails instead.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"roost/internal/disk"
 	"roost/internal/git"
 	"roost/internal/wire"
 )
@@ -55,7 +56,7 @@ func (r Record) CheckRemovable(ctx context.Context) error {
 		return wire.Errorf(wire.NotFound, "task %s was %s already", r.ID, r.Stage)
 	}
 	for _, other := range worktrees(ctx, r.Repo) {
-		if other != r.Path && within(other, r.Path) && exists(other) {
+		if other != r.Path && disk.Within(other, r.Path) && exists(other) {
 			return wire.Errorf(wire.Blocked, "the worktree %s is inside the task's; move it or remove it first", other)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"roost/internal/transcript"
 	"roost/internal/tui"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 // How many rows a text gets until it is opened.
@@ -69,7 +70,7 @@ const indent = 4
 func (m *model) rows(i int) []tui.Line {
 	it, width := m.items[i], m.Width-indent-1
 	if it.kind == fileItem {
-		return []tui.Line{{tui.Faint.Textf("%10s  ", tui.Count(it.file.Edits, "edit")), tui.Normal.Text(tui.Tail(m.shorten(it.file.Path), m.Width-13))}}
+		return []tui.Line{{tui.Faint.Textf("%10s  ", words.Count(it.file.Edits, "edit")), tui.Normal.Text(tui.Tail(m.shorten(it.file.Path), m.Width-13))}}
 	}
 	turn := m.conversation.Turns[it.turn]
 	switch it.kind {
@@ -97,7 +98,7 @@ func (m *model) clipped(it item, style tui.Style, text string, limit int) []tui.
 	if m.opened[it] {
 		return style.Wrap(text, width)
 	}
-	rows := style.Wrap(strings.Join(strings.Fields(transcript.Cut(text, 2*limit*m.Width)), " "), width-2)
+	rows := style.Wrap(strings.Join(strings.Fields(words.Cut(text, 2*limit*m.Width)), " "), width-2)
 	if len(rows) > limit {
 		rows = rows[:limit]
 		rows[limit-1] = append(rows[limit-1], tui.Faint.Text(" …"))

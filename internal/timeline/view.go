@@ -9,6 +9,7 @@ import (
 	"roost/internal/price"
 	"roost/internal/transcript"
 	"roost/internal/tui"
+	"roost/internal/words"
 )
 
 // fullHeaderHeight is the least screen that has room for all the totals.
@@ -81,11 +82,11 @@ func (m *model) counts() []tui.Span {
 		failed += turn.Failed
 	}
 	facts := []tui.Span{
-		tui.Normal.Text(tui.Count(s.Prompts, "prompt")), tui.Normal.Text(tui.Count(s.ToolCalls, "tool call")),
-		tui.Normal.Text(tui.Count(len(s.Files), "file")),
+		tui.Normal.Text(words.Count(s.Prompts, "prompt")), tui.Normal.Text(words.Count(s.ToolCalls, "tool call")),
+		tui.Normal.Text(words.Count(len(s.Files), "file")),
 	}
 	if s.Loops > 0 {
-		facts = append(facts, tui.Warning.Text(tui.Count(s.Loops, "loop")))
+		facts = append(facts, tui.Warning.Text(words.Count(s.Loops, "loop")))
 	}
 	if failed > 0 {
 		facts = append(facts, tui.Bad.Textf("%d failed", failed))

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"roost/internal/words"
 )
 
 const (
@@ -101,7 +103,7 @@ func (c *Call) fail(result block) {
 	c.Failed = min(c.Failed+1, c.Count)
 	for b := range blocks(result.content) {
 		if text := strings.TrimSpace(b.text.String()); text != "" {
-			c.Failure = Cut(cmp.Or(element(text, "tool_use_error"), text), maxSummary)
+			c.Failure = words.Cut(cmp.Or(element(text, "tool_use_error"), text), maxSummary)
 			return
 		}
 	}
@@ -161,17 +163,5 @@ func summarize(tool string, input inputTexts) string {
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return Cut(strings.TrimSpace(line), maxSummary)
-}
-
-// Cut returns a copy of text with at most limit characters, of which the last is … if some are lost.
-func Cut(text string, limit int) string {
-	characters, last := 0, 0
-	for at := range text {
-		if characters++; characters > limit {
-			return text[:last] + "…"
-		}
-		last = at
-	}
-	return strings.Clone(text)
+	return words.Cut(strings.TrimSpace(line), maxSummary)
 }

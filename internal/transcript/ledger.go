@@ -70,7 +70,8 @@ func ReadLedger(claudeDir, cache string) *Ledger {
 				before := f.tail
 				read, err := f.update(&reader)
 				mu.Lock()
-				if l.BytesRead, l.changed = l.BytesRead+read, l.changed || f.tail != before; err != nil && !errors.Is(err, fs.ErrNotExist) {
+				l.BytesRead, l.changed = l.BytesRead+read, l.changed || f.tail != before
+				if err != nil && !errors.Is(err, fs.ErrNotExist) {
 					l.Problems = append(l.Problems, err)
 				}
 				mu.Unlock()

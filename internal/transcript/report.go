@@ -8,6 +8,7 @@ import (
 
 	"roost/internal/price"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 const maxTurnText = 500
@@ -55,7 +56,7 @@ func (c *Conversation) Files() []wire.EditedFile {
 // Describe is the turn as the protocol has it.
 func (t *Turn) Describe(cost price.Sum) wire.Turn {
 	d := wire.Turn{
-		Kind: string(t.Kind), Prompt: Cut(t.Prompt, maxTurnText), Reply: Cut(t.Reply, maxTurnText), Cost: cost.Rounded(),
+		Kind: string(t.Kind), Prompt: words.Cut(t.Prompt, maxTurnText), Reply: words.Cut(t.Reply, maxTurnText), Cost: cost.Rounded(),
 		OutputTokens: cost.Output, Context: t.Context, Interrupted: t.Interrupted, Loops: []wire.Loop{}, Start: iso(t.Start),
 	}
 	if !t.Start.IsZero() {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"roost/internal/words"
 )
 
 // Kind says what began a turn.
@@ -154,11 +156,7 @@ func foldPastes(text string) string {
 			return folded.String() + text
 		}
 		folded.WriteString(before)
-		if lines := strings.Count(strings.Trim(pasted, "\n"), "\n") + 1; lines == 1 {
-			folded.WriteString("[pasted 1 line]")
-		} else {
-			fmt.Fprintf(&folded, "[pasted %d lines]", lines)
-		}
+		fmt.Fprintf(&folded, "[pasted %s]", words.Count(strings.Count(strings.Trim(pasted, "\n"), "\n")+1, "line"))
 		text = after
 	}
 }

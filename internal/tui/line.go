@@ -161,14 +161,6 @@ func Tail(path string, width int) string {
 	return path
 }
 
-// Count writes a number with its noun, such as "2 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func (l Line) writeTo(out *strings.Builder) {
 	for _, span := range l {
 		var sgr ansi.Style

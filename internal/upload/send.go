@@ -2,14 +2,13 @@ package upload
 
 import (
 	"context"
-	"io"
-	"os"
-	"path/filepath"
+	"errors"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"roost/internal/disk"
 	"roost/internal/remote"
 	"roost/internal/wire"
 )
@@ -59,14 +58,11 @@ func put(conn *remote.Conn, path string) (wire.Upload, error) {
 }
 
 func read(path string) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0) // it may have become a FIFO
-	if err != nil {
+	data, err := disk.Read(path, MaxFile) // it may have changed since it was chosen
+	if errors.Is(err, disk.ErrTooLarge) {
+		return nil, wire.Errorf(wire.TooLarge, "%v", err)
+	} else if err != nil {
 		return nil, wire.Errorf(wire.InvalidParam, "%v", err)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFile+1))
-	if len(data) > MaxFile {
-		return nil, wire.Errorf(wire.TooLarge, "%s has grown past %d MiB", filepath.Base(path), MaxFile>>20)
-	}
-	return data, err
+	return data, nil
 }

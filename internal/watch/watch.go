@@ -7,8 +7,9 @@ import (
 	"io/fs"
 	"path/filepath"
 	"sync/atomic"
-	"syscall"
 	"time"
+
+	"roost/internal/disk"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -63,33 +64,36 @@ func (f *Folders) Poke() {
 // Set replaces the folders. For one that does not exist, it watches the nearest
 // above it. A new one counts as a change, as it may have had one a moment ago.
 func (f *Folders) Set(folders []string) (err error) {
-	wanted := map[string]bool{}
+	watched, wanted := map[string]bool{}, map[string]bool{}
 	for _, folder := range f.watcher.WatchList() {
-		wanted[folder] = false
+		watched[folder] = true
 	}
 	for _, folder := range folders {
-		err = cmp.Or(err, f.add(folder, wanted))
+		for !watched[folder] && !disk.IsDir(folder) && filepath.Dir(folder) != folder {
+			folder = filepath.Dir(folder)
+		}
+		wanted[folder] = true
 	}
-	for folder, still := range wanted {
-		if !still {
+	// Two names of one folder share a watch, so the old go first, and the new are counted.
+	for folder := range watched {
+		if !wanted[folder] {
 			_ = f.watcher.Remove(folder) // it may have gone by itself
+			delete(watched, folder)
 		}
 	}
-	return err
-}
-
-func (f *Folders) add(folder string, wanted map[string]bool) error {
-	if _, watched := wanted[folder]; !watched {
-		err := f.watcher.Add(folder)
-		if above := filepath.Dir(folder); above != folder && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) {
-			return f.add(above, wanted)
-		} else if err != nil {
-			return err
+	for folder := range wanted {
+		if watched[folder] {
+			continue
+		} else if failure := f.watcher.Add(folder); errors.Is(failure, fs.ErrNotExist) {
+			f.Poke() // it has just gone
+		} else {
+			err = cmp.Or(err, failure)
 		}
+	}
+	if len(f.watcher.WatchList()) > len(watched) {
 		f.Poke()
 	}
-	wanted[folder] = true
-	return nil
+	return err
 }
 
 // Close ends the watch.

@@ -7,6 +7,7 @@ import (
 
 	"roost/internal/vt"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 // drawer is the orchestrator's place, at the right of this window.
@@ -98,7 +99,7 @@ func (w *Window) drawCards() {
 	}
 	shown := cards[:max(1, min(len(cards), (main.Dy()-4)/cardRows))]
 	area := image.Rect(max(main.Min.X, main.Max.X-widest), 1, main.Max.X, 4+len(shown)*cardRows)
-	inside := w.box(area, count(len(cards), "request")+" for you")
+	inside := w.box(area, words.Count(len(cards), "request")+" for you")
 	x, y, end := inside.Min.X, inside.Min.Y, inside.Max.X
 	for _, card := range shown {
 		w.print(w.print(x, y, end, "◆ ", vt.NewStyle(w.theme.Waiting, w.theme.Panel, 0)), y, end, card.Title, vt.NewStyle(0, w.theme.Panel, vt.Bold))

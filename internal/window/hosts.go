@@ -8,11 +8,12 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"roost/internal/config"
 	"roost/internal/frame"
 	"roost/internal/remote"
 	"roost/internal/vt"
+	"roost/internal/watch"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 // remoteHost is how the window stands with a saved host.
@@ -64,7 +65,7 @@ func (w *Window) watchHosts() {
 			}
 		}
 	})
-	config.Watch(string(w.savedHosts()), func() { w.update(load) })
+	watch.File(string(w.savedHosts()), func() { w.update(load) })
 }
 
 func (w *Window) loadHosts() error {
@@ -149,7 +150,7 @@ func (w *Window) rollup(l *link) string {
 		if agents == 0 {
 			return ""
 		}
-		return count(agents, "agent")
+		return words.Count(agents, "agent")
 	}
 	text := string(h.state)
 	if progress := l.progress(); h.state == wire.HostConnected {
@@ -159,10 +160,7 @@ func (w *Window) rollup(l *link) string {
 	} else if h.failure != nil && h.state != wire.HostConnecting {
 		text += " — " + h.failure.Reason
 	}
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest-1]) + "…"
-	}
-	return text
+	return words.Cut(text, longest)
 }
 
 // progress says what the window is doing about a host, if anything.

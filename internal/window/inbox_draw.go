@@ -10,6 +10,7 @@ import (
 	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 var inboxLifecycles = map[wire.InboxState]agent.Lifecycle{
@@ -213,7 +214,7 @@ func (b *inbox) drawStatus(w *Window, r *inboxRow, line image.Rectangle) {
 	case r.cut():
 		text = "The agent shows only a part of this, so it can be allowed only in its tab."
 	case below > 0:
-		text = "↓ " + count(below, "more line") + ". Space scrolls."
+		text = "↓ " + words.Count(below, "more line") + ". Space scrolls."
 	case len(r.text.text) > 0:
 		text = label + ", not sent yet: " + gist(r.text.String())
 	}

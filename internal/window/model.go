@@ -7,6 +7,7 @@ import (
 
 	"roost/internal/frame"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -169,7 +170,7 @@ func (w *Window) applyEffect(l *link, effect wire.Effect) {
 		w.host.Bell()
 	case effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite && checkTarget(effect.Target) == nil && l.host.allows(paceCopy):
 		if w.copyTo(effect.Target, string(effect.Data)); l.host != nil {
-			w.say("%s copied %s to your clipboard.", l.label, count(len(effect.Data), "byte"))
+			w.say("%s copied %s to your clipboard.", l.label, words.Count(len(effect.Data), "byte"))
 		}
 	}
 }

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"roost/internal/disk"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -56,17 +58,10 @@ func (w *Window) newLocalProject() {
 	if tab := w.tabs[w.local.selected]; tab != nil {
 		start = tab.Cwd
 	}
-	resolve := func(text string) string {
-		if rest, ok := strings.CutPrefix(text, "~"); ok && (rest == "" || rest[0] == '/') {
-			return filepath.Join(w.paths.Home, rest)
-		} else if !filepath.IsAbs(text) {
-			return filepath.Join(start, text)
-		}
-		return filepath.Clean(text)
-	}
+	resolve := func(text string) string { return disk.Resolve(text, w.paths.Home, start) }
 	p := w.prompt("New project", w.paths.Abbreviate(start), "Its directory. Tab completes.", func(text string) error {
 		dir := resolve(text)
-		if _, err := os.Stat(dir + "/."); err != nil {
+		if !disk.IsDir(dir) {
 			return fmt.Errorf("there is no directory %s", w.paths.Abbreviate(dir))
 		}
 		w.createProject(w.local, workspace.TitleFor(dir), dir)
@@ -87,7 +82,7 @@ func completeDirectory(text string, resolve func(string) string) string {
 		name := entry.Name()
 		if !strings.HasPrefix(name, stem) || stem == "" && name[0] == '.' {
 			continue
-		} else if _, err := os.Stat(resolve(parent+name) + "/."); err != nil {
+		} else if !disk.IsDir(resolve(parent + name)) {
 			continue
 		}
 		candidate := []rune(name + "/")
@@ -121,7 +116,7 @@ func (w *Window) renameProject(project *workspace.Project) {
 
 func (w *Window) closeProject(project *workspace.Project) {
 	if project != nil {
-		w.confirm("close_project", "Close "+project.Name+"?", "That ends what runs in its "+count(len(project.TabIDs()), "tab")+".", "Close", func() {
+		w.confirm("close_project", "Close "+project.Name+"?", "That ends what runs in its "+words.Count(len(project.TabIDs()), "tab")+".", "Close", func() {
 			call(w, wire.ProjectDelete, wire.ProjectParams{ProjectID: project.ID})
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"roost/internal/config"
 	"roost/internal/vt"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 // selection runs from where it was begun to where it is now. Each end is a
@@ -122,7 +123,7 @@ func (w *Window) copySelection() {
 
 func (w *Window) copyText(text string) {
 	w.copyTo(wire.ClipboardSystem, text)
-	w.say("Copied %s.", count(utf8.RuneCountInString(text), "character"))
+	w.say("Copied %s.", words.Count(utf8.RuneCountInString(text), "character"))
 }
 
 // jumpToPrompt scrolls the prompt before or after the first line to the top.

@@ -11,6 +11,7 @@ import (
 	"roost/internal/raster"
 	"roost/internal/theme"
 	"roost/internal/vt"
+	"roost/internal/watch"
 	"roost/internal/wire"
 )
 
@@ -111,5 +112,5 @@ func (w *Window) shareTheme() {
 }
 
 func (w *Window) watchSettings() {
-	config.Watch(w.paths.Config, func() { w.update(w.loadSettings) })
+	watch.File(w.paths.Config, func() { w.update(w.loadSettings) })
 }

@@ -10,6 +10,7 @@ import (
 	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -159,7 +160,7 @@ func (w *Window) appendProjectRows(rows []sidebarRow, project *workspace.Project
 			begin(y, end, 0)
 			x := w.print(4, y, end-1, fmt.Sprintf("+%d ", task.Added), muted.WithFg(w.tint("green")))
 			x = w.print(x, y, end-1, fmt.Sprintf("−%d ", task.Removed), muted.WithFg(w.tint("red")))
-			w.print(x, y, end-1, "in "+count(task.Files, "file"), muted)
+			w.print(x, y, end-1, "in "+words.Count(task.Files, "file"), muted)
 		})
 		if len(task.Overlaps) > 0 {
 			rows = append(rows, func(y, end int) {
@@ -204,7 +205,7 @@ func (w *Window) drawAgentRow(tab *workspace.Tab, y, end int, bg vt.Color) {
 func (w *Window) drawOverlaps(task wire.TaskMark, y, end int, bg vt.Color) {
 	with := task.Overlaps[0].Name
 	if len(task.Overlaps) > 1 {
-		with = count(len(task.Overlaps), "task")
+		with = words.Count(len(task.Overlaps), "task")
 	}
 	w.print(4, y, end-1, "! overlaps "+with, vt.NewStyle(w.theme.Waiting, bg, 0))
 	w.onClick(strip(4, y, end), func() {

@@ -10,6 +10,7 @@ import (
 	"roost/internal/agent"
 	"roost/internal/vt"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -100,7 +101,7 @@ func statusText(tab *workspace.Tab) string {
 	switch tab.Agent.Lifecycle {
 	case agent.Working:
 		if n, _ := strconv.Atoi(owner.Metadata["background_tasks"]); n > 0 {
-			return "Working · " + count(n, "bg task")
+			return "Working · " + words.Count(n, "bg task")
 		}
 		return "Working"
 	case agent.Waiting:

@@ -1,12 +1,12 @@
 package window
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"roost/internal/agent"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -169,13 +169,6 @@ func (w *Window) renameTab(id wire.ID) {
 	}
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
-}
-
 func (w *Window) scrollPages(pages int) {
 	if v := w.drawnView(); v != nil {
 		w.scrollBy(v, pages*max(1, v.area.Dy()-1))
@@ -188,7 +181,7 @@ func (w *Window) resumeAgents() {
 		if len(resumed.TabIDs) == 0 {
 			w.say("No agent is waiting to be resumed.")
 		} else {
-			w.say("Resuming %s.", count(len(resumed.TabIDs), "agent"))
+			w.say("Resuming %s.", words.Count(len(resumed.TabIDs), "agent"))
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workspace"
 )
 
@@ -95,10 +96,10 @@ func (w *Window) offerMerge(project *workspace.Project, state wire.TaskState) {
 	merge := func(cleanup bool, message string) {
 		params := wire.TaskMergeParams{TaskRef: wire.TaskRef{TaskID: project.Task}, Cleanup: &cleanup, Commit: message}
 		slowly(w, title, "Merging…", wire.TaskMerge, params, func(merged wire.TaskMerged, _ bool) {
-			w.sayDone(fmt.Sprintf("Merged %s into %s", count(merged.Merged, "commit"), merged.Target), merged.Warning)
+			w.sayDone(fmt.Sprintf("Merged %s into %s", words.Count(merged.Merged, "commit"), merged.Target), merged.Warning)
 		})
 	}
-	detail := fmt.Sprintf("That brings %s into %s.", count(state.Ahead, "commit"), target)
+	detail := fmt.Sprintf("That brings %s into %s.", words.Count(state.Ahead, "commit"), target)
 	switch blocker := orEmpty(state.Blocker); {
 	case blocker == "dirty":
 		detail = fmt.Sprintf("Some of its work is not committed. You give that a commit message next, and then all of it goes into %s.", target)

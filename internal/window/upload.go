@@ -8,6 +8,7 @@ import (
 	"roost/internal/upload"
 	"roost/internal/vt"
 	"roost/internal/wire"
+	"roost/internal/words"
 )
 
 const noticeUpload = "upload"
@@ -46,7 +47,7 @@ func (w *Window) offerUpload(v *view, text string) bool {
 		detail += "\n\nLeft out: " + choice.Refusals()
 	}
 	w.setOverlay(uploadQuestion{&confirmation{
-		kind: "upload", title: "Upload " + count(len(choice.Paths), "file") + " to " + l.label + "?", detail: detail, verb: "Upload",
+		kind: "upload", title: "Upload " + words.Count(len(choice.Paths), "file") + " to " + l.label + "?", detail: detail, verb: "Upload",
 		do: func() {
 			w.background(func() {
 				if _, err := w.sendFiles(wire.TabSendFileParams{Tab: v.tab, Paths: choice.Paths}); err != nil {

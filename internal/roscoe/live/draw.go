@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"roost/internal/tui"
+	"roost/internal/words"
 	"roost/internal/workflow/runs"
 )
 
@@ -100,7 +101,7 @@ func (v *view) pane(height int) []tui.Line {
 
 	var more tui.Line
 	if first < hidden {
-		more = tui.Line{tui.Accent.Textf(" pgdown: %s more ", tui.Count(hidden-first, "line"))}
+		more = tui.Line{tui.Accent.Textf(" pgdown: %s more ", words.Count(hidden-first, "line"))}
 	}
 	rule := tui.Line{tui.Faint.Text("─ "), style.Text(heading), tui.Gap(1)}
 	rule = tui.Apart(append(rule, tui.Faint.Text(strings.Repeat("─", max(0, v.screen.Width-rule.Width()-more.Width())))), more, v.screen.Width)
@@ -115,7 +116,7 @@ func (v *view) pane(height int) []tui.Line {
 func (n *node) detail() string {
 	text := cmp.Or(n.text, strings.TrimSpace(n.Error+"\n"+fields(n.Output)), fields(n.Input))
 	if len(text) > keptText {
-		return strings.ToValidUTF8(text[:keptText], "") + "\n… `roscoe monitor --json` has the rest"
+		return words.Head(text, keptText) + "\n… `roscoe monitor --json` has the rest"
 	}
 	return text
 }

@@ -2,8 +2,8 @@ package live
 
 import (
 	"slices"
-	"strings"
 
+	"roost/internal/words"
 	"roost/internal/workflow"
 	"roost/internal/workflow/runs"
 )
@@ -58,7 +58,7 @@ func (t tree) apply(update workflow.Update) {
 			n.text = ""
 		}
 		if n.text += piece.Text; len(n.text) > keptText {
-			n.text = strings.ToValidUTF8(n.text[len(n.text)-keptText:], "")
+			n.text = words.Tail(n.text, keptText)
 		}
 	}
 }
