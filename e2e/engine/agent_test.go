@@ -2,7 +2,8 @@ package engine_test
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -32,8 +33,8 @@ func (r *rig) tabOf(id string) (tab wire.ID) {
 	store := r.store()
 	roosttest.Eventually(r.T, func() error {
 		nodes, err := store.Nodes(r.T.Context(), id, runs.Page{})
-		if err != nil || len(nodes) == 0 {
-			return fmt.Errorf("no node: %v", err)
+		if r.check(err); len(nodes) == 0 {
+			return errors.New("the run has no node yet")
 		}
 		tab, err = workspace.ParseID(nodes[len(nodes)-1].TabID)
 		return err
@@ -99,7 +100,7 @@ func TestAnAgentWorksInATaskThroughKillsAndIsMerged(t *testing.T) {
 }
 
 func TestAnInterruptPausesAnAgentsNodeAndAnExitFailsIt(t *testing.T) {
-	for name, setup := range map[string]agents.Setup{"claude": agents.Claude, "codex": agents.Codex} {
+	for name, setup := range map[string]agents.Setup{"claude": agents.Claude, "codex": agents.Codex, "opencode": agents.OpenCode} {
 		t.Run(name, func(t *testing.T) {
 			r, _ := withAgent(t, setup)
 			r.model.On("Touch it", agents.Reply{Command: "touch touched.txt", Text: "Touched"})
@@ -141,6 +142,17 @@ func TestAnAgentThatCrossesTheCapIsInterrupted(t *testing.T) {
 	id := r.begin(api.StartRequest{Cap: runs.Cap{Tokens: 1}})
 	roosttest.Equal(t, "why it stopped", r.settles(id, runs.Cancelled).StopReason, runs.OverCap)
 	r.Dial().WaitState(r.tabOf(id), agent.StateIdle)
+}
+
+func TestAnAgentsAPIErrorTakesErrorAndTheSameAgentGoesOn(t *testing.T) {
+	r, _ := withAgent(t, agents.Claude)
+	r.model.On("Stumble", agents.Reply{Status: http.StatusBadRequest})
+	r.model.On("Recover", agents.Reply{Text: "Recovered"})
+	r.add("main", `
+		start: {type: agent, prompt: "{{ previous?.error == nil ? 'Stumble' : 'Recover' }}", transitions: {done: end, error: start}}
+		end: {type: end, output: "{{ previous.visits }} {{ previous.output.reply }}"}`)
+	r.serve()
+	roosttest.Equal(t, "the output", string(r.settles(r.begin(api.StartRequest{}), runs.Completed).Output), `"2 Recovered"`)
 }
 
 func TestAnAgentThatIsNotInstalledFailsItsNode(t *testing.T) {

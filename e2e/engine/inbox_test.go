@@ -17,8 +17,11 @@ func awaitAsks(c *roosttest.Conn, titles ...string) (asks []wire.Ask) {
 	c.T.Helper()
 	roosttest.Eventually(c.T, func() error {
 		inbox, err := wire.InboxList.Call(c, wire.InboxParams{})
+		if err != nil {
+			return err
+		}
 		if asks = inbox.Asks; !slices.EqualFunc(asks, titles, func(ask wire.Ask, title string) bool { return ask.Title == title }) {
-			return fmt.Errorf("the inbox has %+v (%v), not %q", asks, err, titles)
+			return fmt.Errorf("the inbox has %+v, not %q", asks, titles)
 		}
 		return nil
 	})
