@@ -91,6 +91,9 @@ func (p *program) eval(scope *Scope) (any, error) {
 	// Room for a few passes over the longest list that a map takes.
 	value, err := (&vm.VM{MemoryBudget: 4_000_000}).Run(p.code, scope)
 	if err == nil {
+		err = new(Room(MaxValue)).Take(value)
+	}
+	if err == nil {
 		value, err = plain(value)
 	}
 	if bad, ok := errors.AsType[*file.Error](err); ok {

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -82,7 +83,9 @@ func (t Template) Text(scope *Scope) (string, error) {
 			return "", fmt.Errorf(`{{%s}} has no value (add ?? "" if it may be empty)`, p.source)
 		}
 		text.WriteString(t.texts[i])
-		text.WriteString(Display(value))
+		if text.WriteString(Display(value)); text.Len() > MaxValue {
+			return "", errValueTooLarge
+		}
 	}
 	return text.String() + t.texts[len(t.programs)], nil
 }
@@ -104,16 +107,20 @@ func (v *Value) decode(d *decoder, p pair, _ field) {
 }
 
 // Eval gives plain JSON. A string that is a single expression keeps that one's type.
-func (v Value) Eval(scope *Scope) (value any, err error) {
+func (v Value) Eval(scope *Scope) (any, error) { return v.eval(scope, new(Room(MaxValue))) }
+
+func (v Value) eval(scope *Scope, left *Room) (value any, err error) {
 	switch tree := v.tree.(type) {
 	case *program:
-		return tree.eval(scope)
+		value, err = tree.eval(scope)
+		return value, cmp.Or(err, left.Take(value))
 	case Template:
-		return tree.Text(scope)
+		value, err = tree.Text(scope)
+		return value, cmp.Or(err, left.Take(value))
 	case []any:
 		list := make([]any, len(tree))
 		for i, item := range tree {
-			if list[i], err = (Value{item}).Eval(scope); err != nil {
+			if list[i], err = (Value{item}).eval(scope, left); err != nil {
 				return nil, err
 			}
 		}
@@ -121,7 +128,7 @@ func (v Value) Eval(scope *Scope) (value any, err error) {
 	case map[string]any:
 		object := make(map[string]any, len(tree))
 		for key, item := range tree {
-			if object[key], err = (Value{item}).Eval(scope); err != nil {
+			if object[key], err = (Value{item}).eval(scope, left); err != nil {
 				return nil, err
 			}
 		}
