@@ -18,11 +18,12 @@ func Set(path, key, value string) error {
 		return err
 	}
 	text := slices.Clone(file.Text)
-	if bytes.IndexByte(text, 0) >= 0 {
+	if bytes.IndexByte(text, 0) >= 0 || bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
 		return fmt.Errorf("%s is not UTF-8, so add %q yourself", path, key+" = "+value)
 	}
 	name := strings.ReplaceAll(regexp.QuoteMeta(key), "-", "[-_]")
-	setting := regexp.MustCompile(`(?im)(?:^|\r)\x{feff}?[ \t]*` + name + `[ \t]*=[ \t]*((?:[^#\r\n]*[^#\s])?)`)
+	const blanks = `[\t\v\f\x{85}\p{Z}]*` // all that Load trims
+	setting := regexp.MustCompile(`(?im)(?:\A\x{feff}|^|\r)` + blanks + name + blanks + `=[ \t]*((?:[^#\r\n]*[^#\s])?)`)
 	if found := setting.FindAllSubmatchIndex(text, -1); found != nil {
 		last := found[len(found)-1]
 		if bytes.HasPrefix(text[last[3]:], []byte("#")) {

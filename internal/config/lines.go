@@ -12,18 +12,17 @@ import (
 
 const maxFileBytes = 1 << 20
 
-// plainSpacing undoes other systems' line ends, and a web page's no-break spaces.
-var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
+var plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// ReadText reads a small file that a person has written, in whichever encoding their editor saved it.
+// ReadText reads a small file that a person has written, whichever editor saved it.
 func ReadText(path string) (string, error) {
 	data, err := disk.Read(path, maxFileBytes)
 	data, _, decodeErr := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return string(data), cmp.Or(err, decodeErr)
+	return plainLineEnds.Replace(string(data)), cmp.Or(err, decodeErr)
 }
 
-// ReadLines is ReadText, whatever the file's line ends.
+// ReadLines is ReadText in lines, without the no-break spaces of a web page.
 func ReadLines(path string) ([]string, error) {
 	text, err := ReadText(path)
-	return strings.Split(plainSpacing.Replace(text), "\n"), err
+	return strings.Split(strings.ReplaceAll(text, "\u00a0", " "), "\n"), err
 }

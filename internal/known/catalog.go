@@ -36,7 +36,7 @@ type pattern struct {
 type Catalog []*Agent
 
 // Load returns the built-in agents with those of a user's file, which replace
-// them by name. The error names each line that was skipped.
+// them by name. The error names the first lines that were skipped.
 func Load(users string) (Catalog, error) {
 	catalog, err := parse(users)
 	shipped, shippedErr := parse(builtIn)
@@ -56,26 +56,31 @@ func (c Catalog) Find(source string) *Agent {
 	return nil
 }
 
-func parse(text string) (catalog Catalog, err error) {
+// maxFaults keeps a file that is no agents.conf at all from filling the log.
+const maxFaults = 20
+
+func parse(text string) (catalog Catalog, _ error) {
 	var current *Agent
+	var faults []error
 	for i, line := range strings.Split(strings.TrimPrefix(text, "\uFEFF"), "\n") {
 		var fault error
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
-			if current, fault = section(line); fault == nil {
-				catalog = slices.Insert(catalog, 0, current)
+			if current, fault = section(uncommented(line)); fault == nil {
+				catalog = append(catalog, current)
 			}
 		case current == nil:
 			fault = errors.New("expected a section such as [my-agent] first")
 		default:
 			fault = current.set(line)
 		}
-		if fault != nil {
-			err = errors.Join(err, fmt.Errorf("line %d: %w", i+1, fault))
+		if fault != nil && len(faults) < maxFaults {
+			faults = append(faults, fmt.Errorf("line %d: %w", i+1, fault))
 		}
 	}
-	return catalog, err
+	slices.Reverse(catalog) // a later section wins
+	return catalog, errors.Join(faults...)
 }
 
 func section(line string) (*Agent, error) {
@@ -91,9 +96,12 @@ var patternStates = map[string]agent.Lifecycle{"waiting": agent.Waiting, "workin
 
 func (a *Agent) set(line string) (err error) {
 	key, value, _ := strings.Cut(line, "=")
-	key, value = strings.ToLower(strings.TrimSpace(key)), unquoted(strings.TrimSpace(value))
+	key = strings.ToLower(strings.TrimSpace(key))
 	state, place, _ := strings.Cut(key, "-")
-	switch {
+	if patternStates[state] == "" { // in a pattern, # is text
+		value = uncommented(value)
+	}
+	switch value = unquoted(strings.TrimSpace(value)); {
 	case value == "":
 		return errors.New("expected key = value")
 	case key == "name":
@@ -101,6 +109,7 @@ func (a *Agent) set(line string) (err error) {
 	case key == "process":
 		a.processes = append(a.processes, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
 	case key == "announces":
+		value = strings.ToLower(value)
 		a.announces, err = value == "true", agent.OneOf(key, value, "true", "false")
 	case patternStates[state] != "" && (place == "title" || place == "screen"):
 		expression, err := regexp.Compile("(?m)" + value)
@@ -112,6 +121,13 @@ func (a *Agent) set(line string) (err error) {
 		return fmt.Errorf("unknown key %.40q", key)
 	}
 	return err
+}
+
+func uncommented(text string) string {
+	for _, start := range []string{" #", "\t#"} {
+		text, _, _ = strings.Cut(text, start)
+	}
+	return strings.TrimSpace(text)
 }
 
 // unquoted takes off a pair of quotes, and leaves backslashes to the pattern.

@@ -77,3 +77,11 @@ func TestAUsersFileReplacesByNameAndLosesOnlyItsBadLines(t *testing.T) {
 	}
 	roosttest.Equal(t, "the appearance", catalog.Find("aider").Appearance("", "text\n> \n"), agent.Finished)
 }
+
+func TestACommentEndsAnyLineButAPattern(t *testing.T) {
+	catalog, err := known.Load("[mine] # new\nname = C# helper\t# mine\nannounces = TRUE # so it says\nidle-screen = ^root #$")
+	roosttest.Equal(t, "the error", err, nil)
+	roosttest.Equal(t, "the name", catalog.Find("mine").Name, "C# helper")
+	roosttest.Equal(t, "with the #", catalog.Find("mine").Appearance("", "root #"), agent.Finished)
+	roosttest.Equal(t, "without", catalog.Find("mine").Appearance("", "root"), "")
+}
