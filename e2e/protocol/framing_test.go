@@ -118,7 +118,7 @@ func TestRequestsMayArriveInPiecesOrTogether(t *testing.T) {
 }
 
 func TestALineOf16MiBIsServedAndALongerOneHarmsNobody(t *testing.T) {
-	s := start(t)
+	s := startCapped(t)
 	r, padded := s.raw(), listRequest+strings.Repeat(" ", wire.MaxLine-len(listRequest))
 	r.send(padded + "\n")
 	r.expect("the longest line", "1", "")

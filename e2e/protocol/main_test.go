@@ -22,7 +22,10 @@ type session struct {
 func start(t *testing.T) session {
 	t.Helper()
 	h := roosttest.NewHome(t)
-	c := h.StartQuiet()
+	return attach(h, h.StartQuiet())
+}
+
+func attach(h *roosttest.Home, c *roosttest.Conn) session {
 	first := c.Projects()[0]
 	return session{c, h, h.Subscribe(), first.ID, first.Tabs[0].ID}
 }
