@@ -146,14 +146,15 @@ func TestSubmodulesComeFromTheMainCheckout(t *testing.T) {
 	}
 }
 
+// The sample is what Roost 0.1.0 wrote.
 func TestRecordsOfVersion1(t *testing.T) {
 	book := Open("testdata/version1", t.TempDir())
 	open, err := book.Named("fix login")
-	if err != nil || open.ID != 7 || open.Stage != wire.StageOpen || open.Port != 20000 || open.Key != "run-1" || len(open.Start) != 40 {
+	if err != nil || open.ID != 7 || open.Stage != wire.StageOpen || open.Port != 20000 || open.TabID != 8 || len(open.Start) != 40 {
 		t.Fatalf("%+v, %v", open, err)
 	}
 	gone, err := book.Named("boo/try-a-cache")
-	if err != nil || gone.Stage != wire.StageDiscarded || gone.Ref != "refs/roost/discarded/try-a-cache-11" || !gone.Removal.Whole {
+	if err != nil || gone.Stage != wire.StageDiscarded || gone.Ref != "refs/roost/discarded/try-a-cache-12" || gone.Removal.Tip != gone.Start {
 		t.Fatalf("%+v, %v", gone, err)
 	}
 }
