@@ -76,7 +76,8 @@ func open() {
 	name := os.Getenv("ROOST_BUNDLE_PROFILE")
 	profile, known := config.ParseProfile(name)
 	if !known {
-		if profile = config.DefaultProfile; name != "" {
+		profile = config.DefaultProfile
+		if name != "" {
 			fmt.Fprintf(os.Stderr, "roost: ignoring ROOST_BUNDLE_PROFILE=%q; expected mac, linux or iced\n", name)
 		}
 	}

@@ -17,7 +17,8 @@ func grok(event string, p payload) *agent.Report {
 		report = start(p.text("source"), p.startFacts())
 	case "notification":
 		kind := p.text("notificationType")
-		if report = notice(kind, p, "Grok needs input"); kind == "agent_error" {
+		report = notice(kind, p, "Grok needs input")
+		if kind == "agent_error" {
 			report = &agent.Report{Action: agent.Preserve, Detail: kind} // StopFailure follows
 		}
 	case "stop":

@@ -65,7 +65,8 @@ func (b *Budget) Limit() (limit Amount) {
 // unhold lets a sign see the agent as it really is, and reports whether it was held.
 func (r *Record) unhold() bool {
 	stands := r.Budget.Stands
-	if r.Budget.Stands = ""; stands == "" || r.Lifecycle != Waiting || r.agentSource() == "" {
+	r.Budget.Stands = ""
+	if stands == "" || r.Lifecycle != Waiting || r.agentSource() == "" {
 		return false
 	}
 	r.Lifecycle = stands
@@ -83,7 +84,8 @@ func (r *Record) keepBudget(sign Sign, out Outcome, wasHeld bool) Outcome {
 			r.Transcript = s.Transcript
 		}
 	case Allowance:
-		if *b = (Budget{Allowance: Amount(s), Transcripts: b.Transcripts}); !b.Limited() {
+		*b = (Budget{Allowance: Amount(s), Transcripts: b.Transcripts})
+		if !b.Limited() {
 			b.Transcripts = nil
 		}
 	case Overspent:

@@ -114,7 +114,8 @@ func (r *Record) hookRelease(p Report, now int64) Outcome {
 	if p.SessionID != r.Process.SessionID {
 		return Outcome{Accepted: true} // Codex ends every conversation that it has had
 	}
-	if r.Process.Left = true; r.Program != nil || !r.ownedBy(p.Source) {
+	r.Process.Left = true
+	if r.Program != nil || !r.ownedBy(p.Source) {
 		return Outcome{Accepted: true, Attention: p.Attention}
 	}
 	return r.release(p.Attention, now)

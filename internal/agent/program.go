@@ -58,14 +58,16 @@ func (r *Record) applyUnderProgram(p Report, now int64) Outcome {
 		told = Waiting // a subagent's dialog
 	}
 	if told != "" && p.LifecycleIf == nil {
-		if program.Foretold = (Foretold{}); told != program.lifecycle() && told != Working && p.Attention == AttentionSet && len(p.Body) <= maxForetoldBytes {
+		program.Foretold = (Foretold{})
+		if told != program.lifecycle() && told != Working && p.Attention == AttentionSet && len(p.Body) <= maxForetoldBytes {
 			program.Foretold = Foretold{told, p.Body}
 		}
 	}
 	if told != "" && p.Attention == AttentionSet {
 		p.Attention = AttentionPreserve
 	}
-	if p.Lifecycle = ""; p.Action == Claim {
+	p.Lifecycle = ""
+	if p.Action == Claim {
 		p.Lifecycle = program.lifecycle()
 	}
 	out := r.apply(p, now)

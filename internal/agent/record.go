@@ -108,7 +108,8 @@ func (r *Record) Mark(body string) bool {
 	case 'C':
 		r.Shell = ShellForeground
 	case 'A', 'B', 'D':
-		if r.Shell = ShellAtPrompt; !r.Typed {
+		r.Shell = ShellAtPrompt
+		if !r.Typed {
 			r.Lifecycle = Inactive
 		}
 		r.forgetProgram()

@@ -133,7 +133,8 @@ func (r *Record) apply(p Report, now int64) Outcome {
 	if guardHolds && p.Lifecycle != "" {
 		r.Lifecycle = p.Lifecycle
 	}
-	if r.Typed = r.Typed && p.Action == Preserve; p.Action == Release {
+	r.Typed = r.Typed && p.Action == Preserve
+	if p.Action == Release {
 		r.Owner, r.Lifecycle = nil, Inactive
 	} else {
 		owner := Owner{p.Source, p.SessionID, now, p.Detail, map[string]string{}}

@@ -81,7 +81,8 @@ func (d *Desktop) want(tab wire.ID, b *Banner) {
 	if _, waiting := d.wanted[tab]; !waiting {
 		d.order = append(d.order, tab)
 	}
-	if d.wanted[tab] = b; !d.working {
+	d.wanted[tab] = b
+	if !d.working {
 		d.working = true
 		go d.work()
 	}

@@ -50,7 +50,8 @@ func (r *reference) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
 	}
-	if *r = (reference{Set: true}); json.Unmarshal(data, &r.Text) != nil {
+	*r = (reference{Set: true})
+	if json.Unmarshal(data, &r.Text) != nil {
 		r.Text = string(data)
 	}
 	if r.ID, _ = workspace.ParseID(r.Text); r.ID == 0 {

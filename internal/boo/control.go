@@ -111,7 +111,8 @@ func (r *request) newWorkspace() (reply openedReply, err error) {
 
 // sendToPane types into the very tab that the policy is asked about.
 func (r *request) sendToPane(params wire.TabSendParams) (wire.Empty, error) {
-	if params.TabID = r.TabID.ID; !r.TabID.Set {
+	params.TabID = r.TabID.ID
+	if !r.TabID.Set {
 		pane, err := r.pane(r.PaneID)
 		if errors.Is(err, errNoWorkspace) {
 			return wire.Empty{}, errors.New("no active terminal")

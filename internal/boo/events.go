@@ -57,7 +57,8 @@ func (r *request) unsubscribe() (wire.Empty, error) {
 // setTopics needs the server's lock.
 func (c *Conn) setTopics(topics []string) {
 	c.subscribers = slices.DeleteFunc(c.subscribers, func(other *Conn) bool { return other == c })
-	if c.topics = topics; len(topics) > 0 {
+	c.topics = topics
+	if len(topics) > 0 {
 		c.subscribers = append(c.subscribers, c)
 	}
 }
@@ -123,7 +124,8 @@ func (s *Server) Observe(events []wire.Event, ws *workspace.Workspace, removed [
 		return inPane{TabID: tab}
 	}
 	for _, e := range events {
-		if s.log.observe(e, ws, removed); len(s.subscribers) > 0 {
+		s.log.observe(e, ws, removed)
+		if len(s.subscribers) > 0 {
 			s.translate(e, where)
 		}
 		if active, ok := wire.ActiveChanged.Match(e); ok && active.TabID != 0 {

@@ -91,7 +91,8 @@ func (r *request) describePanes(project wire.Project, agents []wire.InboxItem) [
 			if i := slices.IndexFunc(agents, func(item wire.InboxItem) bool { return item.TabID == tab.ID }); i >= 0 {
 				row.Agent = &layoutAgent{agents[i].Agent, agents[i].State, agents[i].Message, agents[i].Tool, agents[i].UpdatedAt, tab.Owned}
 			}
-			if described.Tabs = append(described.Tabs, row); row.Active {
+			described.Tabs = append(described.Tabs, row)
+			if row.Active {
 				described.size = grid{found.Cols, found.Rows}
 			}
 		}

@@ -235,7 +235,8 @@ type screenReply struct {
 func (r *request) getScreen() (reply screenReply, err error) {
 	plain := !r.TabID.Set && !r.PaneID.Set && !r.Lines.Set
 	params, missing := wire.TabTailParams{TabID: r.TabID.ID, Lines: r.Lines.Value, Styled: plain}, "no open terminal tab with that tab_id"
-	if reply.TabID = r.TabID.ID; !r.TabID.Set {
+	reply.TabID = r.TabID.ID
+	if !r.TabID.Set {
 		pane, err := r.pane(r.PaneID)
 		if plain && errors.Is(err, errNoWorkspace) {
 			return screenReply{Title: "No active terminal"}, nil
@@ -245,7 +246,8 @@ func (r *request) getScreen() (reply screenReply, err error) {
 		reply.PaneID, params.TabID, missing = pane.ID, pane.TabID, noTerminal
 	}
 	tail, err := wire.TabTail.Call(r.ops, params)
-	if reply.Text, reply.Title, reply.Cwd = tail.Text, tail.Title, tail.Cwd; plain {
+	reply.Text, reply.Title, reply.Cwd = tail.Text, tail.Title, tail.Cwd
+	if plain {
 		reply.VT, reply.Cols, reply.Rows = tail.VT, tail.Cols, tail.Rows
 	}
 	return reply, reword(err, wire.NotFound, missing)

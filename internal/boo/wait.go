@@ -94,7 +94,8 @@ func (l *waitLog) addChange(c wire.InboxChange, tab *workspace.Tab) {
 	if c.State != wire.InboxEnded {
 		h.Owned = &owned
 	}
-	if l.add(h); owned && (c.State == wire.InboxDone || c.State == wire.InboxError) {
+	l.add(h)
+	if owned && (c.State == wire.InboxDone || c.State == wire.InboxError) {
 		l.add(happening{Type: "task_finished", TabID: c.TabID, State: c.State})
 	}
 }

@@ -37,7 +37,8 @@ func Anchor(comments []wire.Comment, files []wire.FileDiff) []wire.Comment {
 	anchored := make([]wire.Comment, len(comments))
 	for i, comment := range comments {
 		anchored[i] = comment
-		if anchored[i].Outdated = true; byPath[comment.Path] != nil {
+		anchored[i].Outdated = true
+		if byPath[comment.Path] != nil {
 			anchored[i] = nearest(anchored[i], byPath[comment.Path])
 		}
 	}

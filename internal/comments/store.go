@@ -97,10 +97,12 @@ func (s *Store) change(review string, edit func([]wire.Comment, *wire.ID) ([]wir
 	if err != nil {
 		return err
 	}
-	if Sort(list); all.Reviews == nil {
+	Sort(list)
+	if all.Reviews == nil {
 		all.Reviews = map[string][]wire.Comment{}
 	}
-	if all.Reviews[review] = list; len(list) == 0 {
+	all.Reviews[review] = list
+	if len(list) == 0 {
 		delete(all.Reviews, review)
 	}
 	return s.file.Save(all)

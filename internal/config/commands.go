@@ -147,7 +147,8 @@ func (p *Provider) readHeader() {
 	defer file.Close()
 	for lines := bufio.NewScanner(io.LimitReader(file, 4096)); lines.Scan(); {
 		name, value, _ := strings.Cut(strings.TrimLeft(lines.Text(), "#/ \t"), ":")
-		switch value = strings.TrimSpace(value); strings.ToLower(name) {
+		value = strings.TrimSpace(value)
+		switch strings.ToLower(name) {
 		case "@roost.label":
 			p.Label = cmp.Or(value, p.Label)
 		case "@roost.title":

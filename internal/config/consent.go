@@ -49,7 +49,8 @@ func (c *Consent) parse(value string) error {
 		return nil
 	}
 	answer, unknown := Allow(strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' }))
-	if *c = (Consent{len(answer.Agents) > 0, answer.Agents}); len(unknown) > 0 {
+	*c = (Consent{len(answer.Agents) > 0, answer.Agents})
+	if len(unknown) > 0 {
 		return fmt.Errorf("%.40q is not one of %s", unknown[0], strings.Join(HookAgents, ", "))
 	}
 	return nil

@@ -150,7 +150,8 @@ func describeCost(out *plain, report costReport, paths config.Paths, claudeDir s
 	row := func(name string, r costRow) {
 		cost, t := "unpriced", r.Tokens
 		if r.Cost != nil {
-			if cost = price.Dollars(r.sum.USD); len(r.Unpriced) > 0 {
+			cost = price.Dollars(r.sum.USD)
+			if len(r.Unpriced) > 0 {
 				name += " (and unpriced)"
 			}
 		}

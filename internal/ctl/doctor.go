@@ -51,7 +51,8 @@ func (a *app) doctorSubject(cmd *cobra.Command) (subject doctor.Subject, err err
 		return subject, err
 	}
 	s, err := a.connect()
-	if subject.RouteError = err; err != nil {
+	subject.RouteError = err
+	if err != nil {
 		subject.Socket = config.DefaultProfile.Socket()
 		if classify(err).Code != codeNoTarget || checkDefaultSocket(subject.Socket) != nil {
 			return subject, nil
@@ -142,7 +143,8 @@ func (p doctorPage) entries(section doctor.Section) {
 			status = *entry.Status
 		}
 		p.paint(status, fmt.Sprintf("  %-7s", status))
-		if p.line(" %-24s %s", entry.ID, entry.Detail); entry.Link != nil {
+		p.line(" %-24s %s", entry.ID, entry.Detail)
+		if entry.Link != nil {
 			p.line("%s→ %s", strings.Repeat(" ", 35), *entry.Link)
 		}
 	}

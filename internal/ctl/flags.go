@@ -96,7 +96,8 @@ func seconds(into *time.Duration) pflag.Value {
 // directory is made absolute here, as the server has another working directory.
 func directory(into *string) pflag.Value {
 	return &value{"dir", func(text string) (err error) {
-		if *into = text; text != "" {
+		*into = text
+		if text != "" {
 			*into, err = filepath.Abs(text)
 		}
 		return err

@@ -86,7 +86,8 @@ func (a *app) paneFocus() *cobra.Command {
 func (a *app) paneResize() *cobra.Command {
 	var params wire.PaneResizeParams
 	cmd := a.paneVerb("resize", "Move the nearest divider of a pane", orRefuse, func(cmd *cobra.Command, s *server, pane wire.PanePlace) error {
-		if params.TabID = pane.TabID; params.Cells == 0 && cmd.Flags().Changed("cells") {
+		params.TabID = pane.TabID
+		if params.Cells == 0 && cmd.Flags().Changed("cells") {
 			return badArguments(cmd, "--cells must be above 0")
 		}
 		return performOn(a, s, wire.PaneResize, params, nil)

@@ -62,7 +62,8 @@ func (a *app) recipeSave() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if params.Name = cmd.Flags().Arg(0); params.ProjectID == 0 {
+		params.Name = cmd.Flags().Arg(0)
+		if params.ProjectID == 0 {
 			pane, err := choosePane(cmd, s, orActive)
 			if err != nil {
 				return err

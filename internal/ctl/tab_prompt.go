@@ -41,13 +41,15 @@ type turnResult struct {
 func (a *app) tabPrompt() *cobra.Command {
 	t := turn{activity: 5 * time.Second}
 	cmd := a.tabVerb("prompt TEXT", "Submit a prompt to a tab's agent, and wait for the turn that it starts", func(cmd *cobra.Command, tab wire.ID) error {
-		if t.text = cmd.Flags().Arg(0); t.noTimeout {
+		t.text = cmd.Flags().Arg(0)
+		if t.noTimeout {
 			t.timeout = forever
 		}
 		if t.timeout == 0 || t.activity == 0 {
 			return badArguments(cmd, "--timeout and --activity-timeout must be above 0")
 		}
-		if t.end = a.started.Add(t.timeout); len(t.until) == 0 {
+		t.end = a.started.Add(t.timeout)
+		if len(t.until) == 0 {
 			t.until = []agent.State{agent.StateIdle, agent.StateNeedsInput}
 		}
 		t.awaiting = "to answer"

@@ -53,7 +53,8 @@ func (a *app) taskNew() *cobra.Command {
 		}
 		if p.Prompt == "-" {
 			text, err := io.ReadAll(io.LimitReader(a.stdin, wire.MaxLine))
-			if p.Prompt = strings.TrimPrefix(string(text), "\ufeff"); err != nil {
+			p.Prompt = strings.TrimPrefix(string(text), "\ufeff")
+			if err != nil {
 				return err
 			}
 		}

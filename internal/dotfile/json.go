@@ -56,7 +56,8 @@ func ParseJSON(f *File) (*JSON, error) {
 		return nil, s.Unexpected("line %d: %v", 1+bytes.Count(s.text[:max(0, bad.Offset-1)], []byte("\n")), bad)
 	}
 	d := &JSON{source: s}
-	if d.reparse(); d.Kind(nil) != Object {
+	d.reparse()
+	if d.Kind(nil) != Object {
 		return nil, d.Unexpected("it is not a JSON object")
 	}
 	return d, nil

@@ -60,7 +60,8 @@ func (d *TOML) statements() (all []statement) {
 		if !s.header {
 			s.span, s.value, s.table = spanOf(node), spanOf(node.Value()), node.Value().Kind == unstable.InlineTable
 		}
-		if all = append(all, s); s.table {
+		all = append(all, s)
+		if s.table {
 			for member := node.Value().Children(); member.Next(); {
 				visit(member.Node(), s.key, true)
 			}

@@ -49,7 +49,8 @@ func (e *Encoder) Append(message []byte, t *vt.Terminal, top *int64) ([]byte, bo
 	e.next = e.next[:0]
 	for line, row := range t.Lines(first, first+int64(p.Rows)) {
 		y, stamp := int(line-first), row.Stamp()
-		if e.next = append(e.next, stamp); y < len(e.stamps) && e.stamps[y] == stamp {
+		e.next = append(e.next, stamp)
+		if y < len(e.stamps) && e.stamps[y] == stamp {
 			continue
 		}
 		message = le.AppendUint16(message, uint16(y))
@@ -125,7 +126,8 @@ func (s *Screen) applyRows(entries []byte) error {
 			return ErrMalformed
 		}
 		y, from := int(le.Uint16(entries)), int(le.Uint16(entries[2:]))
-		if entries = entries[4:]; y >= len(s.Lines) || replaced[y] {
+		entries = entries[4:]
+		if y >= len(s.Lines) || replaced[y] {
 			return ErrMalformed
 		}
 		replaced[y], s.Changed[y] = true, true

@@ -92,14 +92,16 @@ func (p *patch) addUntracked(dir, path string) {
 	p.startFile(path)
 	p.file().Status = wire.FileAdded
 	content, isText := readText(filepath.Join(dir, path))
-	if p.file().Binary = !isText; len(content) == 0 {
+	p.file().Binary = !isText
+	if len(content) == 0 {
 		return
 	}
 	lines := slices.Collect(strings.Lines(string(content)))
 	p.readLine(fmt.Sprintf("@@ -0,0 +1,%d @@", len(lines)))
 	for _, line := range lines {
 		text, ended := strings.CutSuffix(line, "\n")
-		if p.addLine('+', text); !ended {
+		p.addLine('+', text)
+		if !ended {
 			p.addLine('\\', "")
 		}
 	}

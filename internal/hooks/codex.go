@@ -42,7 +42,8 @@ func hashAt(key string) dotfile.Path { return dotfile.Path{"hooks", "state", key
 
 func codexHandler(a Agent, event string) handler {
 	h := plainHandler(a, event)
-	if h.Async = new(false); isBrief(event) {
+	h.Async = new(false)
+	if isBrief(event) {
 		*h.Timeout = briefSeconds
 	}
 	return h
@@ -112,7 +113,8 @@ func (codex) wire(a Agent, r *record, p *plan) error {
 	}
 	was := "absent"
 	if flag := c.before.Features.Hooks; flag != nil {
-		if was = strconv.FormatBool(*flag); !*flag {
+		was = strconv.FormatBool(*flag)
+		if !*flag {
 			p.Disabled = "features.hooks"
 		}
 	}
@@ -143,7 +145,8 @@ func (codex) unwire(a Agent, r *record, p *plan) error {
 		case "false":
 			c.config.Set(hooksFlag(), "false")
 		case "absent":
-			if c.config.Delete(hooksFlag()); !r.HadFeaturesTable {
+			c.config.Delete(hooksFlag())
+			if !r.HadFeaturesTable {
 				c.config.Prune(hooksFlag().Parent())
 			}
 		}

@@ -216,7 +216,8 @@ func (in *Installer) wire(a Agent, all records, outcome *wire.HookOutcome) error
 	if err != nil {
 		return err
 	}
-	if warn(outcome, a, p.Findings); len(p.edits) == 0 {
+	warn(outcome, a, p.Findings)
+	if len(p.edits) == 0 {
 		if p.Entries == 0 {
 			return skip(allModified)
 		}
@@ -254,7 +255,8 @@ func (in *Installer) unwire(a Agent, all records, outcome *wire.HookOutcome) err
 	for _, path := range r.Created {
 		_ = syscall.Rmdir(path) // only a folder, and only an empty one
 	}
-	if warn(outcome, a, p.Findings); len(p.edits) > 0 {
+	warn(outcome, a, p.Findings)
+	if len(p.edits) > 0 {
 		outcome.Removed = append(outcome.Removed, a.Name)
 	}
 	if !slices.Equal(all[a.Name].Files, a.Files) {

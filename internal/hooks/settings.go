@@ -122,7 +122,8 @@ func (s *settings) addMissing(a Agent, r *record, p *plan, handlerFor func(Agent
 		if err := s.Expect(list, dotfile.Array); err != nil {
 			return err
 		}
-		if r.noteEmpty(s, list); s.Kind(list) == dotfile.Absent {
+		r.noteEmpty(s, list)
+		if s.Kind(list) == dotfile.Absent {
 			s.Add(list.Parent(), event, json.RawMessage("[]"))
 		}
 		if s.flat {

@@ -63,7 +63,8 @@ func (p *Painter) color(c vt.Color, fallback int) vt.Color {
 	if !known {
 		rgb := vt.DefaultPalette.Resolve(c, fallback)
 		exact := color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}
-		if reduced = vt.Indexed(uint8(ansi.Convert256(exact))); p.Depth == Depth16 {
+		reduced = vt.Indexed(uint8(ansi.Convert256(exact)))
+		if p.Depth == Depth16 {
 			reduced = vt.Indexed(uint8(ansi.Convert16(exact)))
 		}
 		if len(p.reduced) > 4096 {

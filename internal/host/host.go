@@ -86,7 +86,8 @@ func (h *Host) startGuard() {
 	defer watch.Close()
 	cmd := exec.Command("/bin/sh", "-c", guardScript, "roost-guard", leave)
 	cmd.Stdin, cmd.Stdout, cmd.ExtraFiles = os.Stdin, os.Stdout, []*os.File{watch}
-	if h.guard = hold; cmd.Start() == nil {
+	h.guard = hold
+	if cmd.Start() == nil {
 		_ = cmd.Process.Release()
 	}
 }

@@ -122,7 +122,8 @@ func (d *Decoder) decode(expired bool) []Event {
 		} else {
 			n, done = d.readEvent(rest, expired)
 		}
-		if rest = rest[n:]; !done {
+		rest = rest[n:]
+		if !done {
 			break
 		}
 	}

@@ -289,7 +289,8 @@ func (p *Painter) moveTo(x, y int) {
 }
 
 func (p *Painter) csi(n int, final byte) {
-	if p.buf = append(p.buf, "\x1b["...); n != 1 {
+	p.buf = append(p.buf, "\x1b["...)
+	if n != 1 {
 		p.buf = strconv.AppendInt(p.buf, int64(n), 10)
 	}
 	p.buf = append(p.buf, final)

@@ -42,7 +42,8 @@ func (a *arena) allocate(size int64) vt.Extent {
 		return vt.Extent{Offset: a.end - need, Size: size}
 	}
 	gap := a.gaps[i]
-	if a.gaps[i] = (vt.Extent{Offset: gap.Offset + need, Size: gap.Size - need}); gap.Size == need {
+	a.gaps[i] = (vt.Extent{Offset: gap.Offset + need, Size: gap.Size - need})
+	if gap.Size == need {
 		a.gaps = slices.Delete(a.gaps, i, i+1)
 	}
 	return vt.Extent{Offset: gap.Offset, Size: size}

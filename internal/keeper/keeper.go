@@ -115,7 +115,8 @@ func (k *keeper) handle(m message) {
 		k.stopping = true
 	case kindReady:
 		k.serving, k.complete, k.greeting = true, true, Greeting{Binary: k.greeting.Binary}
-		if k.passOnTerminate(); k.trial != nil {
+		k.passOnTerminate()
+		if k.trial != nil {
 			k.becomeNewVersion()
 		}
 	}

@@ -212,7 +212,8 @@ func (l *Link) replaceKeeper() bool {
 	l.mu.Lock()
 	l.conn.Close()
 	wasUp := l.up
-	if l.up = false; wasUp {
+	l.up = false
+	if wasUp {
 		close(l.answers)
 	}
 	l.mu.Unlock()

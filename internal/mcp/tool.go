@@ -64,7 +64,8 @@ func (t *tool) describe() *sdk.Tool {
 		for _, choice := range p.choices {
 			property.Enum = append(property.Enum, choice)
 		}
-		if schema.Properties[p.name] = property; p.required {
+		schema.Properties[p.name] = property
+		if p.required {
 			schema.Required = append(schema.Required, p.name)
 		}
 	}

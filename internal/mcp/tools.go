@@ -32,7 +32,8 @@ func paneTools() []tool {
 		},
 		prepare: inOwnPane,
 		result: func(from caller, reply fields) string {
-			if reply.fill("your_pane", from.pane); from.pane == "" {
+			reply.fill("your_pane", from.pane)
+			if from.pane == "" {
 				reply["your_pane"] = json.RawMessage("null")
 			}
 			return reply.String()

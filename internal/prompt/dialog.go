@@ -224,7 +224,8 @@ func opencodeDialog(s screen, lines []string) (d Dialog) {
 		}
 		for i, at := range buttons {
 			row, x := s.rows[top+y], left+1+vt.TextWidth(line[:at[0]])
-			if d.Options = append(d.Options, line[at[0]:at[1]]); row.Cell(x).Style.Bg() != row.Cell(left+1).Style.Bg() {
+			d.Options = append(d.Options, line[at[0]:at[1]])
+			if row.Cell(x).Style.Bg() != row.Cell(left+1).Style.Bg() {
 				d.selected = i + 1
 			}
 		}

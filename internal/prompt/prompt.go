@@ -108,7 +108,8 @@ func (d *Delivery) Next(tab Tab) Step {
 		return step
 	}
 	step := d.write(tab)
-	if d.agent = tab.Agent; step.Write != nil {
+	d.agent = tab.Agent
+	if step.Write != nil {
 		d.written = tab.Now
 	}
 	return step

@@ -71,7 +71,8 @@ func StopListing() {
 
 // Run runs a provider, and kills it with all that it started if it takes too long.
 func Run(ctx context.Context, p config.Provider, request Request) (Reply, error) {
-	if request.Version, request.Phase = 1, "list"; request.SelectedID != nil {
+	request.Version, request.Phase = 1, "list"
+	if request.SelectedID != nil {
 		request.Phase = "activate"
 	}
 	input, err := json.Marshal(request)

@@ -65,7 +65,8 @@ func findFonts(folders []string) (files []fontFile) {
 
 func (f fontFile) rank() (rank int) {
 	for _, drawback := range []bool{f.unusual, f.variant != regular, !f.monospace} {
-		if rank *= 2; drawback {
+		rank *= 2
+		if drawback {
 			rank++
 		}
 	}

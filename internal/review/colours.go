@@ -97,7 +97,8 @@ func (m *model) colourVisible() tea.Cmd {
 }
 
 func (c *colours) take(answer coloured) {
-	if c.asking = false; len(c.runs) >= maxChunks {
+	c.asking = false
+	if len(c.runs) >= maxChunks {
 		clear(c.runs)
 		clear(c.chunks)
 	}

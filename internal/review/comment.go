@@ -59,7 +59,8 @@ func (m *model) leaveDraft() bool {
 func (m *model) saveComment() {
 	comment := *m.items[m.diff.Cursor].comment // on the line where it is now
 	if comment.Text = strings.TrimSpace(m.editor.String()); comment.Text == "" {
-		if m.closeEditor(); comment.ID != 0 {
+		m.closeEditor()
+		if comment.ID != 0 {
 			m.deleteComment()
 		}
 	} else if m.store(comment) {
@@ -132,7 +133,8 @@ func (m *model) send() tea.Cmd {
 }
 
 func (m *model) takeSent(outcome sent) {
-	if m.inFlight = false; outcome.err != nil {
+	m.inFlight = false
+	if outcome.err != nil {
 		m.status = tui.Line{tui.Bad.Text("Not sent: " + explain(outcome.err))}
 		return
 	}

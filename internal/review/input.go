@@ -14,7 +14,8 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 
 // act does what a key or its hint stands for.
 func (m *model) act(key string) tea.Cmd {
-	if m.status = nil; m.editor != nil {
+	m.status = nil
+	if m.editor != nil {
 		return m.actInEditor(key)
 	}
 	switch key {

@@ -88,7 +88,8 @@ func (m *model) addFile(file *wire.FileDiff, on []*wire.Comment) {
 			here := item{kind: lineItem, file: file, hunk: hunk, line: int32(i)}
 			m.items = append(m.items, here)
 			for _, c := range on {
-				if here.kind, here.comment = commentItem, c; spotOf(*c) == spotOf(comments.On(file.Path, line)) {
+				here.kind, here.comment = commentItem, c
+				if spotOf(*c) == spotOf(comments.On(file.Path, line)) {
 					m.items = append(m.items, here)
 				}
 			}

@@ -83,7 +83,8 @@ func (s session) read() (read snapshot) {
 		review.Dir, err = git.In(s.ref.Dir).Top(ctx)
 		review.Name, review.Base = filepath.Base(review.Dir), "HEAD"
 	}
-	if read.Review = review; err == nil {
+	read.Review = review
+	if err == nil {
 		read.Files, err = git.ReadDiff(ctx, review.Dir, review.Against)
 	}
 	if err != nil {
@@ -94,7 +95,8 @@ func (s session) read() (read snapshot) {
 
 // follow sends the first snapshot, and another after each change to the tree.
 func (s session) follow(first snapshot, send func(tea.Msg)) {
-	if send(first); first.err != nil {
+	send(first)
+	if first.err != nil {
 		return
 	}
 	s.ref.Dir = first.Dir // a folder inside it may go

@@ -43,7 +43,8 @@ func (m *model) fit() {
 	footer, _ := m.footer()
 	m.diff.Height = max(0, m.Height-headerRows-len(footer))
 	m.list.Height = m.diff.Height
-	if m.diff.Settle(); m.drafting() {
+	m.diff.Settle()
+	if m.drafting() {
 		m.diff.Select(m.diff.Cursor)
 	}
 	if file := m.fileAt(m.diff.Cursor); file != m.list.Cursor {
@@ -59,7 +60,8 @@ func (m *model) View() tea.View {
 	for y, row := range m.diff.Visible() {
 		line := row.Line
 		if row.Item == m.diff.Cursor && line != nil {
-			if line = m.marked(line); m.drafting() && row.Part == m.caret.Y {
+			line = m.marked(line)
+			if m.drafting() && row.Part == m.caret.Y {
 				caret = &image.Point{X: m.diffLeft() + m.caret.X, Y: len(rows)}
 			}
 		} else if len(m.items) == 0 && y == 1 && m.loaded {

@@ -99,10 +99,12 @@ func (h *Host) read(ignores *regexp.Regexp) {
 		}
 		h.act(func(t *vt.Terminal) []byte {
 			data := buf[:n]
-			if h.received = append(h.received, data...); ignores != nil {
+			h.received = append(h.received, data...)
+			if ignores != nil {
 				data = ignores.ReplaceAll(data, nil)
 			}
-			if t.Write(data); h.observe != nil {
+			t.Write(data)
+			if h.observe != nil {
 				h.observe(t)
 			}
 			return nil

@@ -141,7 +141,8 @@ run --json does. Without one, a terminal shows the question and its choices.`,
 // resume gives an answer, if there is one, and follows the run.
 func (a *app) resume(f following, id string, answer workflow.Answer) error {
 	client, err := a.connect(f)
-	if id = runID(id); err == nil && answer.Transition != "" {
+	id = runID(id)
+	if err == nil && answer.Transition != "" {
 		answer.Env = os.Environ()
 		_, err = client.Resume(a.ctx, id, answer)
 	} else if err == nil {

@@ -57,7 +57,8 @@ func (s *Session) raiseDueBanners() {
 		q.timer = time.AfterFunc(time.Duration((1-q.pace.Tokens())*float64(bannerInterval)), func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			if q.timer = nil; !s.stopping {
+			q.timer = nil
+			if !s.stopping {
 				s.raiseDueBanners()
 			}
 		})

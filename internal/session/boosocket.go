@@ -72,8 +72,10 @@ func (s *Session) converseBoo(c *client) {
 	var turn atomic.Int64
 	for netcat := sys.IsNetcat(c.pid); ; {
 		text, err := c.readLine()
-		if turn.Add(1); errors.Is(err, errTooLarge) {
-			if conn.Refuse(err); len(text) > 0 {
+		turn.Add(1)
+		if errors.Is(err, errTooLarge) {
+			conn.Refuse(err)
+			if len(text) > 0 {
 				c.skipLine()
 			}
 		} else if len(text) > 0 {
@@ -85,7 +87,8 @@ func (s *Session) converseBoo(c *client) {
 			releaseNetcat(c, conn, &turn, firstNetcatLook)
 		}
 	}
-	if conn.EndInput(); conn.Listening() {
+	conn.EndInput()
+	if conn.Listening() {
 		hungUp := make(chan struct{})
 		go func() {
 			c.out.Socket.AwaitHangUp()

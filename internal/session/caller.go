@@ -50,7 +50,8 @@ func (s *Session) actorOf(c *call) (who actor) {
 	drawer := cmp.Or(s.ws.Drawer(), &workspace.Project{})
 	for id, live := range s.live {
 		if subtle.ConstantTimeCompare([]byte(live.token), []byte(c.token)) == 1 {
-			if who.hasToken = true; who.tab == 0 || id == drawer.Selected {
+			who.hasToken = true
+			if who.tab == 0 || id == drawer.Selected {
 				who.tab = id
 			}
 		}

@@ -26,7 +26,8 @@ type card struct {
 func (tx *tx) holdForPerson(c *card) error {
 	pending := func(id wire.ID) error {
 		refusal := wire.Errorf(wire.Pending, "a person has been asked to allow this, and it runs if they do; do not repeat it")
-		if refusal.ApprovalID, refusal.Reason = id, c.reason; c.reason == reasonLoop {
+		refusal.ApprovalID, refusal.Reason = id, c.reason
+		if c.reason == reasonLoop {
 			refusal.Message = "agents have kept writing to this agent, which may be a loop: " + refusal.Message
 		}
 		return refusal

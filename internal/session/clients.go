@@ -56,7 +56,8 @@ func (all *clients) serve(conn *net.UnixConn, converse func(*client)) {
 		conn.Close()
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		if delete(all.open, c); c.out != nil {
+		delete(all.open, c)
+		if c.out != nil {
 			all.streams--
 		}
 	})
@@ -67,7 +68,8 @@ func (all *clients) serve(conn *net.UnixConn, converse func(*client)) {
 func (all *clients) finish() {
 	all.mu.Lock()
 	already := all.finished
-	if all.finished = true; !already {
+	all.finished = true
+	if !already {
 		close(all.closing)
 	}
 	for c := range all.open {
@@ -137,7 +139,8 @@ func (c *client) readLine() ([]byte, error) {
 		case long == nil && !unfinished:
 			return part, nil
 		}
-		if long = append(long, part...); !unfinished {
+		long = append(long, part...)
+		if !unfinished {
 			return long, nil
 		}
 	}

@@ -26,7 +26,8 @@ func (s *Session) splitGroup(c *call, p wire.ProjectParams) (count wire.GroupCou
 		if tx.countGroups(project.Group).Projects == 1 {
 			return wire.Errorf(wire.InvalidParam, "project %s is the only one of its group", project.ID)
 		}
-		if project.Group = tx.ws.NewID(); project.Selected != 0 {
+		project.Group = tx.ws.NewID()
+		if project.Selected != 0 {
 			tx.selectTab(c.window, project.Selected)
 		}
 		count = tx.groupsChanged(project.Group)

@@ -79,7 +79,8 @@ func (tx *tx) noteMessage(tab *workspace.Tab, before agent.Lifecycle, outcome ag
 	}
 	tab.Inbox.Message = message
 	// Hooks go on telling of a dialog that is open, so where that can be read, it decides.
-	if tx.touch(tab); dialogAgent(&tab.Agent) == "" {
+	tx.touch(tab)
+	if dialogAgent(&tab.Agent) == "" {
 		tx.renew(tab)
 	}
 }
@@ -90,7 +91,8 @@ func (tx *tx) announceInbox() {
 		previous, state := wire.InboxState(tab.Inbox.State), tx.inboxState(tab)
 		if state != previous {
 			tab.Inbox.State, tab.Inbox.Question = string(state), ""
-			if tx.renew(tab); state == wire.InboxNeedsInput {
+			tx.renew(tab)
+			if state == wire.InboxNeedsInput {
 				tx.lookLater(tab.ID, tx.live[tab.ID], lookDelay)
 			}
 		}
@@ -151,7 +153,8 @@ func (s *Session) listInbox(_ *call, p wire.InboxParams) (inbox wire.Inbox, err 
 			})
 			item := tx.describeItem(tab)
 			item.Dialog, item.Preview = dialog, preview
-			if inbox.Items = append(inbox.Items, item); item.Attention {
+			inbox.Items = append(inbox.Items, item)
+			if item.Attention {
 				inbox.Attention++
 			}
 		}

@@ -79,10 +79,12 @@ func (s *Session) open(c *call, p wire.TabOpenParams, to destination) (result wi
 		if from := tx.ws.Tabs[p.CwdFromTab]; from != nil {
 			directories = []string{sys.Cwd(tx.live[from.ID].program.PID), from.Cwd}
 		}
-		if directories = append(directories, p.Cwd); project != nil {
+		directories = append(directories, p.Cwd)
+		if project != nil {
 			directories = append(directories, project.Cwd)
 		}
-		if at.tab = tx.ws.NewID(); project != nil && to.joins {
+		at.tab = tx.ws.NewID()
+		if project != nil && to.joins {
 			at.pane = project.ActivePane().ID
 		} else {
 			at.pane = tx.ws.NewID()
@@ -247,7 +249,8 @@ func (s *Session) closeOnExit(id wire.ID, tab *liveTab) {
 	deliberate := tab.program.Exit.Code == 0 && time.Since(tab.LastInput()) < deliberateWithin
 	_, _ = s.saveScreen(id, tab) // it has logged any failure
 	_ = s.commitTab(id, func(tx *tx, record *workspace.Tab) error {
-		if tx.byProgram = true; deliberate {
+		tx.byProgram = true
+		if deliberate {
 			record.Agent.Conversation = agent.Conversation{}
 		}
 		tx.keepWhole(!deliberate)

@@ -113,7 +113,8 @@ func (s *Session) deleteProject(_ *call, p wire.ProjectParams) (wire.Empty, erro
 }
 
 func (tx *tx) removeProject(project *workspace.Project) {
-	if tx.ws.RemoveProject(project); !project.Drawer {
+	tx.ws.RemoveProject(project)
+	if !project.Drawer {
 		tx.emit(wire.ProjectDeleted.Event(wire.ProjectParams{ProjectID: project.ID}))
 	}
 }

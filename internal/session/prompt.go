@@ -28,7 +28,8 @@ type promptSlot struct {
 
 func (slot *promptSlot) delivery(text string) *prompt.Delivery {
 	unsent := slot.unsent
-	if slot.unsent = nil; unsent != nil && unsent.Text == text && time.Since(slot.unsentAt) < promptRetryTime {
+	slot.unsent = nil
+	if unsent != nil && unsent.Text == text && time.Since(slot.unsentAt) < promptRetryTime {
 		return unsent
 	}
 	return prompt.NewDelivery(text, time.Now())

@@ -86,7 +86,8 @@ func (a *answer) advance(tx *tx, tab *workspace.Tab) error {
 	live := tx.live[tab.ID]
 	err := live.Respond(func(screen *vt.Terminal, _, now time.Time) []byte {
 		d, found := tx.noteDialog(tab, screen)
-		if a.refusal = a.check(tab, found); a.sent {
+		a.refusal = a.check(tab, found)
+		if a.sent {
 			// An agent may report before it draws, and a prompt could not follow yet.
 			shown, open := prompt.ReadDialog(screen, dialogAgent(&tab.Agent))
 			a.taken, a.refusal = !open || shown.Fingerprint() != a.question || errors.Is(a.refusal, errAskedAgain), nil
@@ -146,7 +147,8 @@ func (a *answer) nextKey(tab *workspace.Tab, d prompt.Dialog, found bool, age ti
 		key, last = d.KeyFor(option)
 	}
 	a.holdUp = "the agent has not taken the answer; look at its tab"
-	if a.sent, a.movedAt = last, now; last {
+	a.sent, a.movedAt = last, now
+	if last {
 		a.end = now.Add(dialogPatience)
 	}
 	return key, nil
@@ -159,7 +161,8 @@ func (tx *tx) assumeAnswered(tab *workspace.Tab, response wire.Verdict) {
 	if response == wire.Deny {
 		report.Lifecycle = agent.Finished
 	}
-	if tx.join(tab, agent.Hook{Report: report}); tab.Agent.Lifecycle == agent.Finished {
+	tx.join(tab, agent.Hook{Report: report})
+	if tab.Agent.Lifecycle == agent.Finished {
 		tab.Inbox.Message = "Denied from remote control"
 	}
 }

@@ -43,7 +43,8 @@ func (s *Session) locateReview(ctx context.Context, ref wire.ReviewRef) (review 
 		if review, err = s.reviewOfProject(ref); err != nil {
 			return review, err
 		}
-		if taskRef.TaskID = review.TaskID; ref.Dir != "" || review.TaskID == 0 {
+		taskRef.TaskID = review.TaskID
+		if ref.Dir != "" || review.TaskID == 0 {
 			if review.Dir, err = s.repositoryOf(ctx, ref.Dir, review.ProjectID); err != nil {
 				return review, err
 			}

@@ -120,7 +120,8 @@ func (s *Session) screenSaver(id wire.ID) func() {
 			scheduled.Store(false)
 			if tab, err := s.terminal(id); err == nil {
 				n, err := s.saveScreen(id, tab)
-				if size.Store(int64(n)); err != nil {
+				size.Store(int64(n))
+				if err != nil {
 					later()
 				}
 			}

@@ -138,7 +138,8 @@ func (s *Session) tailTab(_ *call, p wire.TabTailParams) (tail wire.TabTailResul
 	tail.Title, tail.Cwd = tab.Title, tab.Cwd
 	err = live.Read(func(t *vt.Terminal) {
 		tail.Text = t.Tail(min(p.Lines, maxTailLines))
-		if tail.Cols, tail.Rows = t.Size(); p.Styled {
+		tail.Cols, tail.Rows = t.Size()
+		if p.Styled {
 			tail.VT = string(t.AppendStyled(nil))
 		}
 	})

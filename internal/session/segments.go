@@ -52,7 +52,8 @@ func (s *Session) setSegment(c *call, p wire.SegmentParams) (wire.Empty, error) 
 		}
 		tx.removeSegment(p.ID)
 		life := &segmentLife{}
-		if tx.segments[p.ID] = life; p.TTL == 0 {
+		tx.segments[p.ID] = life
+		if p.TTL == 0 {
 			life.owner = c.owner()
 		} else {
 			life.timer = time.AfterFunc(time.Duration(p.TTL*float64(time.Second)), func() { s.expireSegment(p.ID, life) })

@@ -125,7 +125,8 @@ func newSession() (*Session, error) {
 	s.saver.failures = map[wire.ID]string{}
 	// Until a window says what is on its screen, the config's theme is the best guess.
 	configured, known := theme.Named(s.announced.Theme.Value)
-	if s.theme.Store(&vt.DefaultPalette); known {
+	s.theme.Store(&vt.DefaultPalette)
+	if known {
 		s.theme.Store(&configured.Palette)
 	}
 	return s, nil

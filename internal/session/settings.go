@@ -63,14 +63,16 @@ func (s *Session) announceSettings() {
 		before, _ := tx.configuredTheme(&was)
 		if now, palette := tx.configuredTheme(&is); now.Name != before.Name {
 			tx.emit(wire.ThemeChanged.Event(now))
-			if changed("theme"); len(tx.windows) == 0 {
+			changed("theme")
+			if len(tx.windows) == 0 {
 				tx.usePalette(palette)
 			}
 		}
 		if was.ShowSidebarAgents != is.ShowSidebarAgents {
 			changed("layout")
 		}
-		if was.Theme, was.ShowSidebarAgents = is.Theme, is.ShowSidebarAgents; !reflect.DeepEqual(was, is) {
+		was.Theme, was.ShowSidebarAgents = is.Theme, is.ShowSidebarAgents
+		if !reflect.DeepEqual(was, is) {
 			changed("terminal")
 		}
 		return nil

@@ -76,7 +76,8 @@ func (s *Session) traceHook(c *call, id wire.ID, report agent.Report) (wire.ID, 
 		}
 		fallthrough
 	case known.Nested:
-		if hook.Refusal = agent.NotOwner; report.Action == agent.Claim {
+		hook.Refusal = agent.NotOwner
+		if report.Action == agent.Claim {
 			hook.Refusal = agent.NestedClaim
 		}
 	}

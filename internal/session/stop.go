@@ -29,7 +29,8 @@ const (
 )
 
 func (s *Session) stopSession(*call, wire.Empty) (wire.ReapReport, error) {
-	if s.stop(byRequest); s.reaped.Reaped == nil {
+	s.stop(byRequest)
+	if s.reaped.Reaped == nil {
 		return s.reaped, wire.Errorf(wire.ShuttingDown, "the session is being upgraded; try again")
 	}
 	return s.reaped, nil

@@ -141,7 +141,8 @@ func (w *windowStream) setFocus(focused bool) {
 	w.mu.Lock()
 	w.window.focused = focused
 	w.mu.Unlock()
-	if w.blurred = !focused; focused {
+	w.blurred = !focused
+	if focused {
 		w.used()
 		for _, view := range w.views {
 			view.Claim()
@@ -162,7 +163,8 @@ func (w *windowStream) reportFocus() {
 	if w.focus != nil {
 		_ = w.focus.Focus(false) // its tab may have closed
 	}
-	if w.focus = next; next != nil {
+	w.focus = next
+	if next != nil {
 		_ = next.Focus(true)
 	}
 }

@@ -89,7 +89,8 @@ func (s *Session) restoreTask(c *call, ref wire.TaskRef) (restored wire.Task, er
 			s.gate.RLock()
 			opened, err := s.open(c, p, to)
 			s.gate.RUnlock()
-			if r.TabID = opened.Tab.ID; err != nil {
+			r.TabID = opened.Tab.ID
+			if err != nil {
 				return err
 			} else if err := s.tasks.book.Put(r); err != nil {
 				return err

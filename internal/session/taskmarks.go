@@ -36,7 +36,8 @@ func (s *Session) stirTask(id wire.ID) {
 	if m.stirred == nil {
 		m.stirred = map[wire.ID]bool{}
 	}
-	if m.stirred[id] = true; !m.measuring {
+	m.stirred[id] = true
+	if !m.measuring {
 		m.measuring = true
 		go s.measureTasks()
 	}
@@ -76,7 +77,8 @@ func (s *Session) measure(stirred map[wire.ID]bool) []wire.TaskMark {
 		if r.CheckOpen() != nil {
 			continue
 		}
-		if changes[r.ID] = m.changes[r.ID]; stirred[r.ID] {
+		changes[r.ID] = m.changes[r.ID]
+		if stirred[r.ID] {
 			against, _ := r.Target(ctx)
 			if files, err := git.CountDiff(ctx, r.Path, against); err == nil { // else the last figures stand
 				changes[r.ID] = files

@@ -191,7 +191,8 @@ func (s *Session) taskDiff(_ *call, p wire.TaskDiffParams) (changes wire.TaskCha
 	changes = wire.TaskChanges{
 		TaskPlace: s.placeOfTask(r, p.TaskRef), Base: base, Branch: wire.OrNull(git.In(r.Path).Branch(ctx)), Files: git.Summary(files),
 	}
-	if changes.Additions, changes.Deletions = git.Totals(changes.Files); !p.StatOnly {
+	changes.Additions, changes.Deletions = git.Totals(changes.Files)
+	if !p.StatOnly {
 		whole := git.Text(files)
 		text := whole
 		if !p.Whole {

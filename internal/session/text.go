@@ -68,7 +68,8 @@ func (s *Session) gitStatus(_ *call, p wire.TabGitParams) (status wire.GitStatus
 		return status, err
 	}
 	dir := firstDirectory(reported, sys.Cwd(pid))
-	if status.Branch = git.Branch(dir); p.Changes {
+	status.Branch = git.Branch(dir)
+	if p.Changes {
 		status.Files, status.Added, status.Removed = git.Changes(dir)
 	}
 	return status, nil

@@ -61,7 +61,8 @@ func (s *Session) attach(c *call, p wire.AttachParams) (wire.AttachResult, error
 }
 
 func (tx *tx) addWindow(w *window, shown wire.ID) {
-	if tx.notice = ""; tx.ws.Tabs[shown] != nil {
+	tx.notice = ""
+	if tx.ws.Tabs[shown] != nil {
 		w.selected = shown
 	}
 	// A window that has only reconnected does not take over from the one in use.
@@ -145,7 +146,8 @@ func (s *Session) detach(w *window) {
 		}
 		tx.byProgram = true
 		s.windows = slices.DeleteFunc(s.windows, func(other *window) bool { return other == w })
-		if s.current.Store(nil); len(s.windows) > 0 {
+		s.current.Store(nil)
+		if len(s.windows) > 0 {
 			tx.use(s.windows[len(s.windows)-1])
 		}
 		return nil

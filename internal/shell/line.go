@@ -27,7 +27,8 @@ func Line(words []string) string {
 	blanks := strings.NewReplacer("\\\n", "'\n'", "\\\t", "'\t'")
 	spelled := make([]string, len(words))
 	for i, word := range words {
-		if spelled[i] = blanks.Replace(Escape(word)); word == "" {
+		spelled[i] = blanks.Replace(Escape(word))
+		if word == "" {
 			spelled[i] = "''"
 		}
 	}

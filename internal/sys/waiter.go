@@ -77,7 +77,8 @@ func (w *Waiter) Read(fd FD, buf []byte) (int, error) {
 // long as a key is on its way.
 func (w *Waiter) GiveWay() {
 	if age := lastKey.age(); !w.eager() && age < typingPause {
-		if w.useSlice(patientSlice); age < echoTime {
+		w.useSlice(patientSlice)
+		if age < echoTime {
 			nap(echoTime - age)
 		}
 	}
@@ -109,7 +110,8 @@ func (w *Waiter) useSlice(slice time.Duration) {
 		runtime.LockOSThread()
 	}
 	setTimeSlice(slice)
-	if w.slice = slice; slice == 0 {
+	w.slice = slice
+	if slice == 0 {
 		runtime.UnlockOSThread()
 	}
 }

@@ -97,7 +97,8 @@ func (r *Record) checkOut(ctx context.Context, commit string) error {
 	repo := git.In(r.Repo)
 	err := repo.Change(ctx, "-c", "checkout.workers=0", "-c", "submodule.recurse=false", "worktree", "add", "--quiet", "-b", r.Branch, r.Path, commit)
 	admin := gitDir(ctx, r.Path)
-	if r.Warnings = nil; admin == "" {
+	r.Warnings = nil
+	if admin == "" {
 		_ = os.Remove(r.Path)
 		_ = repo.Change(context.WithoutCancel(ctx), "update-ref", "-d", "refs/heads/"+r.Branch, commit) // git may not have got that far
 		return err

@@ -38,7 +38,8 @@ func (t *Terminal) CleanUpNow(atPrompt bool) {
 		if t.agentExited == nil || !t.agentExited() {
 			return
 		}
-		switch t.agentExited = nil; {
+		t.agentExited = nil
+		switch {
 		case atPrompt && !t.vt.TakenOver():
 			return
 		case t.master.ReadsLines():

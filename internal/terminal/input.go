@@ -55,7 +55,8 @@ func (t *Terminal) flushInput() bool {
 // Captured returns what has been sent to the program, under CaptureInput.
 func (t *Terminal) Captured(drain bool) (data []byte, err error) {
 	err = t.use(func() {
-		if data = append([]byte{}, t.captured...); drain {
+		data = append([]byte{}, t.captured...)
+		if drain {
 			t.captured = nil
 		}
 	})

@@ -39,7 +39,8 @@ func (t *Terminal) pump() {
 		if closed {
 			return
 		}
-		if fds[1].Events = unix.POLLIN; waiting {
+		fds[1].Events = unix.POLLIN
+		if waiting {
 			fds[1].Events |= unix.POLLOUT
 		}
 		t.waiter.Poll(watched)
@@ -48,7 +49,8 @@ func (t *Terminal) pump() {
 		}
 		// With the slave closed the master is always ready. Holding it open ourselves
 		// ends that, and lets a program open /dev/tty again.
-		if watched = fds; !t.readBurst() {
+		watched = fds
+		if !t.readBurst() {
 			if slave >= 0 {
 				watched = fds[:1]
 			} else if slave = t.master.OpenSlave(); slave < 0 {
@@ -148,7 +150,8 @@ func (t *Terminal) changed() {
 	if frame := t.vt.OpenFrame(); frame != t.openFrame {
 		t.watchFrame(frame)
 	}
-	if t.busy = true; t.settle == nil {
+	t.busy = true
+	if t.settle == nil {
 		t.busy, t.settle = false, time.AfterFunc(settleDelay, t.tidy)
 	}
 	if do := t.afterOutput; do != nil {
@@ -163,7 +166,8 @@ func (t *Terminal) changed() {
 
 // watchFrame ends a synchronized frame that the program does not.
 func (t *Terminal) watchFrame(frame uint64) {
-	if t.openFrame = frame; frame == 0 {
+	t.openFrame = frame
+	if frame == 0 {
 		return
 	}
 	if t.frameOver != nil {
@@ -188,7 +192,8 @@ func (t *Terminal) tidy() {
 	for more := true; more && !busy; {
 		more = false
 		_ = t.use(func() {
-			if busy, t.busy = t.busy, false; busy {
+			busy, t.busy = t.busy, false
+			if busy {
 				t.settle.Reset(settleDelay)
 			} else if more = t.vt.Tidy(); more {
 				tidied = true
@@ -203,7 +208,8 @@ func (t *Terminal) tidy() {
 	t.intake.Lock()
 	defer t.intake.Unlock()
 	_ = t.use(func() {
-		if t.settle = nil; t.busy {
+		t.settle = nil
+		if t.busy {
 			t.busy, t.settle = false, time.AfterFunc(settleDelay, t.tidy)
 		}
 		if (tidied || t.parsed-t.trimmed > trimAfter) && t.checkpoint() {

@@ -46,7 +46,8 @@ func Recover(options Options, master sys.FD, j *journal.Journal, wary bool) (*Te
 	if interrupted := j.SetReplaying(true); !interrupted || !wary {
 		err = t.replay()
 	}
-	if j.SetReplaying(false); err != nil {
+	j.SetReplaying(false)
+	if err != nil {
 		slog.Error("cannot recover a screen; resetting the tab", "tab", options.ID, "error", err)
 		t.parsed = t.head
 		j.SetHandled(t.head)

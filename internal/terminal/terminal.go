@@ -245,7 +245,8 @@ func (t *Terminal) setSize() {
 // returns the screen with its scrollback.
 func (t *Terminal) Export(wanted bool) (export []byte) {
 	_ = t.use(func() {
-		if t.exported = true; wanted {
+		t.exported = true
+		if wanted {
 			export = t.vt.Export(nil)
 		}
 	})

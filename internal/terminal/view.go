@@ -82,7 +82,8 @@ func (v *View) Close() {
 // Ack notes that the window has drawn a frame that asked.
 func (v *View) Ack() {
 	_ = v.t.use(func() {
-		if v.unanswered = max(0, v.unanswered-1); v.stale {
+		v.unanswered = max(0, v.unanswered-1)
+		if v.stale {
 			v.update(time.Now())
 		}
 	})
@@ -138,7 +139,8 @@ func (v *View) update(now time.Time) {
 	}
 	var changed bool
 	v.buf, changed = v.encoder.Append(frame.BeginFor(v.buf, frame.KindFrame, v.t.options.ID), v.t.vt, v.show.Top)
-	if v.stale = false; !changed {
+	v.stale = false
+	if !changed {
 		return
 	}
 	if earliest := now.Add(-(frameBurst - 1) * frameInterval); v.credit.Before(earliest) {
@@ -161,7 +163,8 @@ func (v *View) updateAfter(wait time.Duration) {
 	default:
 		v.timer = time.AfterFunc(wait, func() {
 			_ = v.t.use(func() {
-				if v.timerSet = false; v.stale {
+				v.timerSet = false
+				if v.stale {
 					v.update(time.Now())
 				}
 			})

@@ -57,7 +57,8 @@ func Run(which string) error {
 	}
 	defer m.changes.Close()
 	m.list.Rows = m.rows
-	if m.refresh(); m.problem != nil && len(m.items) == 0 {
+	m.refresh()
+	if m.problem != nil && len(m.items) == 0 {
 		return m.problem
 	}
 	return tui.Run(m, func(send func(tea.Msg)) {
@@ -86,7 +87,8 @@ func find(claudeDir, which string) (string, error) {
 
 func (m *model) refresh() {
 	prices, err := price.Load(m.paths)
-	if m.problem = err; err != nil {
+	m.problem = err
+	if err != nil {
 		return
 	}
 	m.problem = cmp.Or(m.conversation.Refresh(), m.changes.Set(m.conversation.Folders()))
@@ -97,11 +99,13 @@ func (m *model) refresh() {
 
 // arrange lists the items again, and goes to the last one if told to follow.
 func (m *model) arrange(follow bool) {
-	if m.items = m.turnItems(); m.showsFiles {
+	m.items = m.turnItems()
+	if m.showsFiles {
 		m.items = m.fileItems()
 	}
 	m.list.Len, m.list.Height = len(m.items), max(0, m.Height-len(m.header())-1)
-	if m.list.Settle(); follow {
+	m.list.Settle()
+	if follow {
 		m.list.Select(m.list.Len - 1)
 	}
 }

@@ -106,7 +106,8 @@ func (l *Ledger) list(projects string) {
 func (f *ledgerFile) update(reader *lineReader) (bytesRead int64, err error) {
 	var r record
 	add := func(line []byte) {
-		if bytesRead += int64(len(line)) + 1; r.parse(line, true) && r.billed() {
+		bytesRead += int64(len(line)) + 1
+		if r.parse(line, true) && r.billed() {
 			f.add(&r, line)
 		}
 	}

@@ -150,7 +150,8 @@ func (c *cursor) skipNested() {
 		case '}', ']':
 			depth--
 		}
-		if c.at++; depth == 0 {
+		c.at++
+		if depth == 0 {
 			return
 		}
 	}

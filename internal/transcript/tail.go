@@ -51,7 +51,8 @@ func (r *lineReader) read(path string, t *tail, each func(line []byte)) error {
 		return errRewritten
 	}
 	t.offset, err = r.readFrom(file, t.offset, each)
-	if t.mark = markAt(file, t.offset); err == nil {
+	t.mark = markAt(file, t.offset)
+	if err == nil {
 		t.size, t.modified = info.Size(), info.ModTime().UnixNano()
 	}
 	return err
@@ -81,7 +82,8 @@ func (r *lineReader) readFrom(file *os.File, offset int64, each func(line []byte
 		} else if err != nil {
 			return offset, err
 		}
-		if at, held = at+int64(n), held+n; start > 0 {
+		at, held = at+int64(n), held+n
+		if start > 0 {
 			held = copy(r.room, r.room[start:held])
 		}
 		if held >= maxLineBytes {

@@ -41,7 +41,8 @@ func Plain(text string) string {
 	var plain strings.Builder
 	column := 0
 	for _, r := range text {
-		switch column++; {
+		column++
+		switch {
 		case r == '\t':
 			plain.WriteString(strings.Repeat(" ", tabWidth-(column-1)%tabWidth))
 			column = 0
@@ -110,7 +111,8 @@ func (l Line) Fold(width int) (rows []Line) {
 func (l Line) lastWordWidth() (width int) {
 	for _, span := range slices.Backward(l) {
 		space := strings.LastIndexByte(span.text, ' ')
-		if width += displaywidth.String(span.text[space+1:]); space >= 0 {
+		width += displaywidth.String(span.text[space+1:])
+		if space >= 0 {
 			break
 		}
 	}
@@ -135,7 +137,8 @@ func (l Line) Over(mark Span) Line {
 func (l Line) On(background color.Color) Line {
 	filled := make(Line, len(l))
 	for i, span := range l {
-		if filled[i] = span; span.style.Bg == nil {
+		filled[i] = span
+		if span.style.Bg == nil {
 			filled[i].style.Bg = background
 		}
 	}

@@ -50,7 +50,8 @@ func (l *List) At(y int) int {
 // Select moves the cursor, and scrolls just enough to show its item.
 func (l *List) Select(item int) {
 	l.Cursor = max(0, min(item, l.Len-1))
-	if l.Settle(); l.Len == 0 {
+	l.Settle()
+	if l.Len == 0 {
 		return
 	}
 	top, skipped := l.topFor(l.Cursor)

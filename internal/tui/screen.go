@@ -53,7 +53,8 @@ func (s *Screen) Follow(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		first := s.Height == 0
-		if s.Width, s.Height = msg.Width, msg.Height; !first {
+		s.Width, s.Height = msg.Width, msg.Height
+		if !first {
 			// A frame that was under way may have set a scroll region of the old height.
 			return tea.Sequence(tea.Raw(ansi.SetTopBottomMargins(0, 0)), tea.ClearScreen)
 		}

@@ -15,7 +15,8 @@ type codec struct {
 var errCutShort = errors.New("the stored screen is cut short")
 
 func (c *codec) fail(err error) {
-	if c.data = nil; c.err == nil {
+	c.data = nil
+	if c.err == nil {
 		c.err = err
 	}
 }
@@ -30,7 +31,8 @@ func number[T integer](c *codec, value *T) {
 		return
 	}
 	n, size := binary.Uvarint(c.data)
-	if *value = T(n); size <= 0 {
+	*value = T(n)
+	if size <= 0 {
 		c.fail(errCutShort)
 		return
 	}
@@ -45,7 +47,8 @@ func numbers[T integer](c *codec, values ...*T) {
 
 // length codes the length of a list whose items take a byte or more each.
 func (c *codec) length(n int) int {
-	if number(c, &n); c.reading && (n < 0 || n > len(c.data)) {
+	number(c, &n)
+	if c.reading && (n < 0 || n > len(c.data)) {
 		c.fail(errCutShort)
 		return 0
 	}
@@ -80,7 +83,8 @@ func (c *codec) bytes(value *[]byte) {
 
 func (c *codec) text(value *string) {
 	data := []byte(*value)
-	if c.bytes(&data); c.reading {
+	c.bytes(&data)
+	if c.reading {
 		*value = string(data)
 	}
 }

@@ -175,7 +175,8 @@ func (t *Terminal) extendedCSI(final byte) {
 	case [3]byte{'?', 0, 'K'}:
 		t.eraseLine(first, t.eraseUnprotected)
 	case [3]byte{0, '"', 'q'}:
-		if t.cur.pen = t.cur.pen.Without(protected); first == 1 {
+		t.cur.pen = t.cur.pen.Without(protected)
+		if first == 1 {
 			t.cur.pen = t.cur.pen.With(protected)
 		}
 	case [3]byte{0, ' ', 'q'}:

@@ -102,7 +102,8 @@ func (t *Terminal) insertCells(n int) {
 	row, x := t.row(), t.cur.x
 	n = min(n, t.cols-x)
 	t.cur.wrapNext = false
-	if row.Truncate(t.cols - n); x < row.Len() {
+	row.Truncate(t.cols - n)
+	if x < row.Len() {
 		row.cut(x)
 		used := row.Len()
 		row.open(used, n)
@@ -192,7 +193,8 @@ func rotate(rows []*Row, n int) {
 
 // shiftLines is IL and DL, which act only inside the scroll region.
 func (t *Terminal) shiftLines(n int, scroll func(top, n int)) {
-	if t.cur.wrapNext = false; t.cur.y >= t.top && t.cur.y < t.bottom {
+	t.cur.wrapNext = false
+	if t.cur.y >= t.top && t.cur.y < t.bottom {
 		t.endLineAbove(t.cur.y)
 		scroll(t.cur.y, n)
 		t.moveTo(0, t.cur.y)

@@ -59,7 +59,8 @@ func (h *history) append(r *Row) {
 
 // push appends a row and lets the oldest go.
 func (h *history) push(r *Row) {
-	if h.append(r); h.backlog.chunks == 0 {
+	h.append(r)
+	if h.backlog.chunks == 0 {
 		h.evict(h.end)
 	} else if h.backlog.pushed++; h.backlog.pushed == maxDeferredPushes {
 		h.catchUp()

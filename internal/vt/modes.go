@@ -60,7 +60,8 @@ func (t *Terminal) restorePrivateMode(number int) {
 }
 
 func (m *Mode) set(mode Mode, on bool) {
-	if *m &^= mode; on {
+	*m &^= mode
+	if on {
 		*m |= mode
 	}
 }
@@ -78,7 +79,8 @@ func (t *Terminal) setPrivateMode(number int, on bool) {
 		t.cur.origin = on
 		t.moveWithinOrigin(0, 0)
 	case 9, 1000, 1002, 1003:
-		if t.mouse = MouseOff; on {
+		t.mouse = MouseOff
+		if on {
 			t.mouse = MouseTracking(number)
 		}
 	case mouseUTF8, mouseSGR, mouseURXVT, mousePixels:

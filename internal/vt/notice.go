@@ -75,7 +75,8 @@ func (t *Terminal) notify(chunk, terminator string) {
 		return
 	}
 	title, body := t.notice.title.finish(), t.notice.body.finish()
-	if t.notice = (notice{}); title == "" {
+	t.notice = (notice{})
+	if title == "" {
 		title, body = body, ""
 	}
 	if title != "" {

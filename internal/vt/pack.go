@@ -169,7 +169,8 @@ func (r *Row) unpackBody(cells []Cell, body []byte) bool {
 	for len(body) > 0 {
 		run := asciiRun(body[:min(len(body), len(cells))])
 		storeASCII(cells, body[:run], extra, style)
-		if cells, body = cells[run:], body[run:]; len(body) == 0 {
+		cells, body = cells[run:], body[run:]
+		if len(body) == 0 {
 			break
 		}
 		op, code := body[0], uint32(0)

@@ -103,7 +103,8 @@ func (t *Terminal) Palette() *Palette { return t.theme.With(t.overrides) }
 // SetTheme changes the colours, and tells a program that asked to know.
 func (t *Terminal) SetTheme(theme *Palette) {
 	changed := *theme != *t.theme
-	if t.theme = theme; changed && t.modes&modeSchemeReports != 0 {
+	t.theme = theme
+	if changed && t.modes&modeSchemeReports != 0 {
 		t.reportScheme()
 	}
 }

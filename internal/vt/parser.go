@@ -78,7 +78,8 @@ func (t *Terminal) ground(data []byte) []byte {
 				return data[1:]
 			}
 			t.beginCSI()
-			if data = t.readCSI(data[2:]); t.parser.state != inGround {
+			data = t.readCSI(data[2:])
+			if t.parser.state != inGround {
 				return data
 			}
 		case b < utf8.RuneSelf:
@@ -188,7 +189,8 @@ func (t *Terminal) readCSI(data []byte) []byte {
 		case b >= ' ' && b < '0':
 			p.collect(b)
 		default:
-			if t.interrupt(b); p.state != inCSI {
+			t.interrupt(b)
+			if p.state != inCSI {
 				return data[i+1:]
 			}
 		}

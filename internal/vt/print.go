@@ -235,7 +235,8 @@ func (t *Terminal) join(char rune) bool {
 	if width == 1 && t.cols > 1 && displaywidth.String(cluster) == 2 {
 		// As with U+FE0F, the cluster has grown, perhaps past the end of the row.
 		if x+2 <= t.cols || t.modes&modeAutoWrap != 0 {
-			if t.cur.x, t.cur.wrapNext = x, false; t.modes&modeInsert != 0 {
+			t.cur.x, t.cur.wrapNext = x, false
+			if t.modes&modeInsert != 0 {
 				t.deleteCells(1) // it is inserted again, whole
 			}
 			t.makeRoom(2)

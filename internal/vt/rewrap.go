@@ -145,7 +145,8 @@ func (w *rewrapper) add(line int64, row packed) {
 			}
 		}
 		out.Splice(out.Len(), in, x, n)
-		if x += n; last {
+		x += n
+		if last {
 			break
 		}
 		out.Flags |= Wrapped

@@ -94,12 +94,14 @@ func (t *Terminal) Find(q Query, from Position, backward bool) (m Match) {
 		if line == from.Line {
 			fromOffset = len(q.appendRow(text, row, clamp(from.Col, 0, row.Len())))
 		}
-		if text = q.appendRow(text, row, row.Len()); row.Flags&Wrapped != 0 && line < end-1 {
+		text = q.appendRow(text, row, row.Len())
+		if row.Flags&Wrapped != 0 && line < end-1 {
 			continue
 		}
 		for offset := range q.matches(text) {
 			m.Count++
-			if last = (hit{start, offset, m.Count}); m.Count == 1 {
+			last = (hit{start, offset, m.Count})
+			if m.Count == 1 {
 				first = last
 			}
 			before := line < from.Line || start <= from.Line && offset < fromOffset

@@ -30,7 +30,8 @@ func (t *Terminal) Export(dst []byte) []byte {
 func Restore(snapshot []byte, options Options) (*Terminal, error) {
 	t := New(1, 1, options)
 	c := codec{data: snapshot, reading: true}
-	if t.code(&c); c.err != nil {
+	t.code(&c)
+	if c.err != nil {
 		return nil, c.err
 	}
 	return t, nil
@@ -48,7 +49,8 @@ func (t *Terminal) Reopen() {
 	for last >= 0 && t.primary.rows[last].TextLen() == 0 {
 		last--
 	}
-	if t.moveTo(0, last); last >= 0 {
+	t.moveTo(0, last)
+	if last >= 0 {
 		t.lineFeed()
 	}
 }
@@ -86,7 +88,8 @@ func (t *Terminal) Extents() []Extent {
 // code visits every field once, to write it or to read it.
 func (t *Terminal) code(c *codec) {
 	version := SnapshotVersion
-	if number(c, &version); version != SnapshotVersion && c.err == nil {
+	number(c, &version)
+	if version != SnapshotVersion && c.err == nil {
 		c.fail(fmt.Errorf("the screen is stored in format %d, and this version reads %d", version, SnapshotVersion))
 	}
 	numbers(c, &t.cols, &t.rows, &t.top, &t.bottom, &t.mouseEncoding, &t.modifyOtherKeys)
@@ -103,7 +106,8 @@ func (t *Terminal) code(c *codec) {
 	c.overrides(&t.overrides)
 
 	alternate := t.screen == &t.alternate
-	if c.flag(&alternate); alternate {
+	c.flag(&alternate)
+	if alternate {
 		t.screen = &t.alternate
 	}
 	for _, s := range []*screen{&t.primary, &t.alternate} {
@@ -129,7 +133,8 @@ func (c *codec) overrides(overrides *Overrides) {
 	list(c, &entries, func(entry *int) {
 		color := (*overrides)[*entry]
 		number(c, entry)
-		if number(c, &color); c.reading && *entry >= 0 && *entry < PaletteSize {
+		number(c, &color)
+		if c.reading && *entry >= 0 && *entry < PaletteSize {
 			if *overrides == nil {
 				*overrides = Overrides{}
 			}

@@ -138,7 +138,8 @@ func (t *Terminal) row() *Row { return t.screen.rows[t.cur.y] }
 // Tidy does a small step of saving memory, and reports whether more remain.
 // Call it when output has paused.
 func (t *Terminal) Tidy() bool {
-	if t.history.catchUp(); t.history.compressOne() {
+	t.history.catchUp()
+	if t.history.compressOne() {
 		return true
 	}
 	if open := &t.history.open; cap(open.data) > len(open.data)+len(open.data)/4+4096 {

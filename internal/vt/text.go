@@ -44,7 +44,8 @@ func (t *Terminal) Text(span Span) string {
 		if line == span.End.Line {
 			to = min(to-1, span.End.Col) + 1
 		}
-		if text = row.AppendText(text, from, to); line < span.End.Line && row.Flags&Wrapped == 0 {
+		text = row.AppendText(text, from, to)
+		if line < span.End.Line && row.Flags&Wrapped == 0 {
 			text = append(text, '\n')
 		}
 	}
@@ -229,7 +230,8 @@ func (t *Terminal) Prompt(from int64, backward bool) (line int64, found bool) {
 	}
 	for number, row := range t.Lines(start, end) {
 		if row.Flags&PromptStart != 0 {
-			if line, found = number, true; !backward {
+			line, found = number, true
+			if !backward {
 				break
 			}
 		}

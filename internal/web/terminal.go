@@ -91,7 +91,8 @@ func (l *terminalLink) ping(ctx context.Context) {
 		}
 		patience, cancel := context.WithTimeout(ctx, heartbeat)
 		err := l.page.Ping(patience)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return
 		}
 	}
@@ -146,7 +147,8 @@ func (l *terminalLink) passInput(ctx context.Context) {
 		case input.Mouse != nil:
 			mouse := vt.Mouse{X: input.Mouse.X, Y: input.Mouse.Y, Button: input.Mouse.Button}
 			l.send(frame.AppendMouse(l.begin(frame.KindMouse), mouse))
-			if mouse.Action = vt.MouseRelease; mouse.Button < vt.WheelUp {
+			mouse.Action = vt.MouseRelease
+			if mouse.Button < vt.WheelUp {
 				l.send(frame.AppendMouse(l.begin(frame.KindMouse), mouse))
 			}
 		case input.Paste != "":

@@ -72,7 +72,8 @@ func (c *consent) close(w *Window) {
 }
 
 func (c *consent) postpone(w *Window) {
-	if c.close(w); !w.settings.AgentHooks.Answered {
+	c.close(w)
+	if !w.settings.AgentHooks.Answered {
 		w.say("Agent hooks are not set up. %s asks again.", w.keys.describe(consentAction))
 	}
 }

@@ -37,7 +37,8 @@ func (w *Window) setOverlay(o overlay) {
 	if _, asks := o.(question); asked || asks {
 		w.notices++
 	}
-	if w.overlay, w.stale = o, true; old != nil && old != o {
+	w.overlay, w.stale = o, true
+	if old != nil && old != o {
 		old.closed(w)
 	}
 }
@@ -95,7 +96,8 @@ func (p *prompt) draw(w *Window) {
 }
 
 func (p *prompt) key(w *Window, k vt.Key) {
-	switch p.problem = nil; {
+	p.problem = nil
+	switch {
 	case cancels(k):
 		w.setOverlay(nil)
 	case accepts(k):

@@ -25,7 +25,8 @@ func (w *Window) print(x, y, limit int, text string, style vt.Style) int {
 		return x
 	}
 	row := &w.grid[y]
-	if w.stats.FillTextCalls++; len(text) <= limit-x || vt.TextWidth(text) <= limit-x {
+	w.stats.FillTextCalls++
+	if len(text) <= limit-x || vt.TextWidth(text) <= limit-x {
 		return row.Print(x, limit, text, style)
 	}
 	defer measure(&w.stats.ElideCalls, &w.stats.ElideNanos, time.Now())

@@ -11,7 +11,8 @@ import (
 func fuzzyScore(text, query string) (score int, ok bool) {
 	startsWord := func(at int) bool { return at == 0 || strings.IndexByte(" -_/:.", text[at-1]) >= 0 }
 	if at := strings.Index(text, query); at >= 0 {
-		if score = 1000 - min(at, 100); startsWord(at) {
+		score = 1000 - min(at, 100)
+		if startsWord(at) {
 			score += 200
 		}
 		return score, true

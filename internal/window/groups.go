@@ -61,7 +61,8 @@ func (w *Window) openGroups() {
 		for _, g := range w.groups() {
 			row := newRow("group:"+g[0].ID.String(), w.groupName(g), "", func() { w.switchGroup(g) })
 			urgent, _ := w.summarize(g.tabIDs())
-			if row.mark = cmp.Or(urgent, mark{glyph: "·", color: w.theme.Muted}); slices.Contains(g, w.project()) {
+			row.mark = cmp.Or(urgent, mark{glyph: "·", color: w.theme.Muted})
+			if slices.Contains(g, w.project()) {
 				row.hint = "current"
 			}
 			rows = append(rows, row)

@@ -89,7 +89,8 @@ func (w *Window) drawLeaderHelp() {
 		}
 		w.heading(strip(x, y, end-1), entries[0].first.topic)
 		for _, e := range entries[:min(len(entries), inside.Max.Y-y-1)] {
-			if y++; len(e.keys) == 1 {
+			y++
+			if len(e.keys) == 1 {
 				w.onClick(strip(x, y, end), func() { w.perform(e.first) })
 			}
 			after := w.print(x, y, end, e.label(), vt.NewStyle(w.theme.Accent, w.theme.Panel, vt.Bold))

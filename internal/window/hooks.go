@@ -86,7 +86,8 @@ func (w *Window) raiseHosts(links []*link) []wire.HostHooks {
 			w.relayNotice(l, "no agent hooks: "+explain(err))
 			continue
 		}
-		if raised = append(raised, wire.HostHooks{Host: l.label, Result: &outcome}); len(outcome.Errors) > 0 {
+		raised = append(raised, wire.HostHooks{Host: l.label, Result: &outcome})
+		if len(outcome.Errors) > 0 {
 			w.relayNotice(l, "no hooks for "+outcome.Errors[0].Agent+": "+outcome.Errors[0].Error)
 		} else if len(outcome.Wired) > 0 {
 			w.say("Added hooks to %.80s on %s. An agent that is running needs a restart.", strings.Join(outcome.Wired, ", "), l.label)

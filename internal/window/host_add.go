@@ -107,7 +107,8 @@ func (f *hostForm) submit(w *Window) {
 	label := cmp.Or(strings.TrimSpace(f.label.String()), labelFor(text))
 	target, badTarget := remote.Classify(text)
 	saved, unread := w.savedHosts().List()
-	if w.stale = true; f.stopChecking != nil {
+	w.stale = true
+	if f.stopChecking != nil {
 		return
 	} else if err := cmp.Or(badTarget, unread, remote.CheckLabel(label, saved)); err != nil {
 		f.problem, f.onLabel = explain(err), badTarget == nil
@@ -119,7 +120,8 @@ func (f *hostForm) submit(w *Window) {
 		defer cancel()
 		var err error
 		w.unlocked(func() { err = remote.Verify(ctx, target) })
-		if f.stopChecking, w.stale = nil, true; w.overlay != f {
+		f.stopChecking, w.stale = nil, true
+		if w.overlay != f {
 			return
 		}
 		if err != nil && target.Kind == remote.SSH {
@@ -136,7 +138,8 @@ func (f *hostForm) submit(w *Window) {
 			return
 		}
 		w.setOverlay(nil)
-		if w.connectHost(l, true); l.isSelf() {
+		w.connectHost(l, true)
+		if l.isSelf() {
 			w.say("%s is this machine, whose projects are listed already.", l.label)
 		}
 	})

@@ -25,7 +25,8 @@ func (w *Window) connectHost(l *link, byPerson bool) {
 	w.hangUp(l)
 	ctx, cancel := context.WithCancel(context.Background())
 	h.hangUp, l.sessionID = cancel, ""
-	if w.beginAttempt(l); l.isSelf() {
+	w.beginAttempt(l)
+	if l.isSelf() {
 		w.noteConnected(l)
 		return
 	}
@@ -103,7 +104,8 @@ func (d *dialer) run() {
 		failure := d.converse(target, remote.Options{Start: d.byPerson, LendAgent: true})
 		var delay time.Duration
 		d.update(func() {
-			if d.fail(failure); failure != nil && failure.Retries() {
+			d.fail(failure)
+			if failure != nil && failure.Retries() {
 				delay = d.arm()
 			}
 		})
@@ -173,7 +175,8 @@ func (d *dialer) connected(ctx context.Context, conn *remote.Conn, result wire.A
 func (d *dialer) fail(failure *remote.Failure) {
 	h := d.l.host
 	d.l.detached()
-	switch h.state, h.failure = wire.HostDisconnected, failure; {
+	h.state, h.failure = wire.HostDisconnected, failure
+	switch {
 	case failure == nil:
 		h.state = wire.HostStopped
 		d.w.forget(d.l)

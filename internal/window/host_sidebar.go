@@ -93,7 +93,8 @@ func (w *Window) appendHostRows(rows []sidebarRow, l *link) []sidebarRow {
 		rows = append(rows, func(y, end int) {
 			w.print(4, y, end-1, "› "+title, vt.NewStyle(w.theme.Accent, w.theme.Panel, 0))
 			w.onPress(strip(0, y, end), func(mouse vt.Mouse) {
-				if w.wheelInSidebar(mouse); mouse.Button == vt.ButtonLeft {
+				w.wheelInSidebar(mouse)
+				if mouse.Button == vt.ButtonLeft {
 					run()
 				}
 			})
@@ -103,7 +104,8 @@ func (w *Window) appendHostRows(rows []sidebarRow, l *link) []sidebarRow {
 }
 
 func (w *Window) pressOnHost(l *link, m vt.Mouse) {
-	if w.wheelInSidebar(m); m.Button == vt.ButtonLeft || m.Button == vt.ButtonRight {
+	w.wheelInSidebar(m)
+	if m.Button == vt.ButtonLeft || m.Button == vt.ButtonRight {
 		var items []menuItem
 		for _, row := range w.commandsFor(l) {
 			items = append(items, menuItem{row.Title, "", row.run})

@@ -66,7 +66,8 @@ func (w *Window) installOn(l *link, target remote.Target) {
 		defer cancel()
 		err := install.Copy(ctx, target)
 		w.update(func() {
-			if h.stopInstalling, w.stale = nil, true; ctx.Err() != nil {
+			h.stopInstalling, w.stale = nil, true
+			if ctx.Err() != nil {
 				w.say("Stopped installing on %s.", l.label)
 			} else if err != nil {
 				w.warn(noticeSession, fmt.Sprintf("Roost was not installed on %s: %v", l.label, err))

@@ -79,7 +79,8 @@ func (w *Window) loadHosts() error {
 		if l == nil || l.host.ID != host.ID {
 			l = &link{number: host.Number, host: &remoteHost{state: wire.HostDisconnected, weights: map[wire.ID]int{}}}
 		}
-		if l.label, l.host.Host = vt.Printable(host.Label), host; l.socket == nil {
+		l.label, l.host.Host = vt.Printable(host.Label), host
+		if l.socket == nil {
 			l.host.target, _ = remote.Classify(host.Target) // connecting says what is wrong
 		}
 		links = append(links, l)

@@ -104,22 +104,26 @@ func (b *inbox) fetchAll(w *Window) {
 
 func (b *inbox) fetch(w *Window, l *link) {
 	p := b.polls[l]
-	if p.again = p.asking; p.asking {
+	p.again = p.asking
+	if p.asking {
 		return
 	}
 	p.asking = true
 	w.background(func() {
 		list, err := requestOn(w, l, wire.InboxList, wire.InboxParams{Preview: inboxPreview})
-		if p.asking = false; w.overlay != b {
+		p.asking = false
+		if w.overlay != b {
 			return
 		}
-		if w.stale = true; err == nil {
+		w.stale = true
+		if err == nil {
 			b.merge(w, l, list)
 		} else if l == w.local {
 			b.problem = explain(err)
 		}
 		p.answered = true
-		if b.sortOnce(w, w.connected()...); p.again {
+		b.sortOnce(w, w.connected()...)
+		if p.again {
 			b.fetch(w, l)
 		}
 	})
@@ -147,7 +151,8 @@ func (b *inbox) merge(w *Window, l *link, list wire.Inbox) {
 			b.rows = append(b.rows, r)
 		}
 		changed := r.identity() != next.identity()
-		if r.item, r.ask, r.gone = next.item, next.ask, false; changed {
+		r.item, r.ask, r.gone = next.item, next.ask, false
+		if changed {
 			r.reading = reading{}
 		}
 		if changed && r.waits() && !b.sorting {

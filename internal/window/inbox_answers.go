@@ -113,7 +113,8 @@ func sendAnswer[P any](w *Window, b *inbox, r *inboxRow, outcome string, op wire
 	r.busy, r.outcome = true, outcome
 	w.background(func() {
 		_, err := request(w, op, params)
-		if r.busy, w.stale = false, true; err == nil {
+		r.busy, w.stale = false, true
+		if err == nil {
 			r.text.set("")
 			return
 		}

@@ -84,7 +84,8 @@ func (b *inbox) drawList(w *Window, area image.Rectangle) {
 	for i := b.first; i < min(b.first+area.Dy(), len(b.rows)); i++ {
 		r, y := b.rows[i], area.Min.Y+i-b.first
 		bg := w.choiceRow(area, y, i == b.selected, func() {
-			if b.moveTo(i); w.mouse.clicks == 2 {
+			b.moveTo(i)
+			if w.mouse.clicks == 2 {
 				b.jump(w, r)
 			}
 		})
@@ -234,7 +235,8 @@ func (b *inbox) drawButtons(w *Window, r *inboxRow, line image.Rectangle) {
 	offer := func(applies bool, key, label string, do func()) {
 		if applies {
 			x = w.button(x, y, end, key, label, func() {
-				if b.problem = ""; w.mouse.clicks == 1 { // a second click would land on the button that takes its place
+				b.problem = ""
+				if w.mouse.clicks == 1 { // a second click would land on the button that takes its place
 					do()
 				}
 			}) - 1

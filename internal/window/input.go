@@ -25,7 +25,8 @@ func (w *Window) handleInput(event host.Event) {
 		w.warn(noticeAction, "Not pasted: that is more than 16 MiB.")
 	case host.Focus:
 		w.focused = bool(e)
-		if w.sendFocus(); w.focused {
+		w.sendFocus()
+		if w.focused {
 			w.shareTheme() // another window may have shared its own since
 			w.touch()
 		}
@@ -110,14 +111,16 @@ func (w *Window) handleKey(k vt.Key) {
 // touch makes this the window used last, as input to a tab does by itself.
 func (w *Window) touch() {
 	w.stale = true
-	if w.local.send(frame.Message(frame.KindUsed, nil)); w.front != w.local {
+	w.local.send(frame.Message(frame.KindUsed, nil))
+	if w.front != w.local {
 		w.front.send(frame.Message(frame.KindUsed, nil))
 	}
 }
 
 func (w *Window) perform(a *action) {
 	w.touch()
-	if a.run(w); a.repeats {
+	a.run(w)
+	if a.repeats {
 		w.repeatUntil = time.Now().Add(repeatTime)
 	}
 }

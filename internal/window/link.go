@@ -271,7 +271,8 @@ func (l *link) quiet() bool { return l.pulse != nil && l.pulse.Quiet() }
 // sendInput keeps what a session that is restarting cannot take. A host may be
 // away for hours, after which the keys could mean something else.
 func (w *Window) sendInput(l *link, message []byte) {
-	if l.inputs++; l.send(message) {
+	l.inputs++
+	if l.send(message) {
 		l.socket.Typed()
 		l.expect()
 	} else if l.host != nil {

@@ -70,7 +70,8 @@ func (w *Window) openLinks() {
 				addresses = append(addresses, address)
 			}
 		}
-		if text = row.AppendText(text, 0, row.Len()); row.Flags&vt.Wrapped == 0 || y == len(v.Lines)-1 {
+		text = row.AppendText(text, 0, row.Len())
+		if row.Flags&vt.Wrapped == 0 || y == len(v.Lines)-1 {
 			for _, at := range vt.URLs(string(text)) {
 				addresses = append(addresses, string(text[at[0]:at[1]]))
 			}

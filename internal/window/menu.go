@@ -45,7 +45,8 @@ func (w *Window) item(id string, run func()) menuItem {
 func (w *Window) openTabMenu(id wire.ID, m vt.Mouse) {
 	onTab := func(action string) menuItem {
 		return w.item(action, func() {
-			if w.focusTab(id); w.selected == id {
+			w.focusTab(id)
+			if w.selected == id {
 				actionNamed(action).run(w)
 			}
 		})
@@ -105,7 +106,8 @@ func (w *Window) openViewMenu(v *view, m vt.Mouse) {
 		ids = append([]string{"copy"}, ids...)
 	}
 	if project := w.project(); v.tab == w.selected {
-		if ids = append(ids, "split_right", "split_down"); project.Root.Pane == nil {
+		ids = append(ids, "split_right", "split_down")
+		if project.Root.Pane == nil {
 			ids = append(ids, "zoom_pane", "swap_pane", "equalize_panes", "close_pane")
 		}
 	}

@@ -88,7 +88,8 @@ func (w *Window) applyLayout(l *link, layout workspace.Layout) error {
 	var projects []*workspace.Project
 	var drawer wire.ID
 	for _, project := range layout.Projects {
-		if kept[project.ID] = true; project.Drawer {
+		kept[project.ID] = true
+		if project.Drawer {
 			drawer, kept[project.Selected] = project.Selected, true
 		} else {
 			projects = append(projects, project)
@@ -122,7 +123,8 @@ func (w *Window) merge() {
 	if w.front.selected != w.selected {
 		w.selectedBefore, w.selected = w.selected, w.front.selected
 	}
-	if w.stale = true; w.overlay != nil {
+	w.stale = true
+	if w.overlay != nil {
 		w.overlay.refresh(w)
 	}
 }
@@ -136,7 +138,8 @@ func (w *Window) bringToFront(l *link) {
 }
 
 func (w *Window) turnTo(l *link) {
-	if w.front = l; w.focused {
+	w.front = l
+	if w.focused {
 		w.sendFocus()
 	}
 }
@@ -169,7 +172,8 @@ func (w *Window) applyEffect(l *link, effect wire.Effect) {
 	case effect.Effect == wire.EffectBell && l.host.allows(paceBell):
 		w.host.Bell()
 	case effect.Effect == wire.EffectClipboardWrite && w.settings.ClipboardWrite && checkTarget(effect.Target) == nil && l.host.allows(paceCopy):
-		if w.copyTo(effect.Target, string(effect.Data)); l.host != nil {
+		w.copyTo(effect.Target, string(effect.Data))
+		if l.host != nil {
 			w.say("%s copied %s to your clipboard.", l.label, words.Count(len(effect.Data), "byte"))
 		}
 	}

@@ -89,7 +89,8 @@ func (w *Window) pressInView(v *view, m vt.Mouse) {
 		return
 	}
 	w.setOverlay(nil)
-	switch w.focusTab(v.tab); {
+	w.focusTab(v.tab)
+	switch {
 	case forProgram:
 		v.selection = nil
 		w.sendMouse(v, m)

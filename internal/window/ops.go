@@ -70,7 +70,8 @@ func (w *Window) serve(request wire.Request) {
 	if do := served[request.Op]; do != nil {
 		response.Result, err = do(w, request.Params)
 	}
-	if response.OK = err == nil; err != nil {
+	response.OK = err == nil
+	if err != nil {
 		response.Error = wire.AsError(err)
 	}
 	if w.stale {

@@ -18,7 +18,8 @@ func (w *Window) catchUp() {
 }
 
 func (w *Window) serveScreenshot(p wire.ScreenshotParams) (shot wire.Screenshot, err error) {
-	if shot.Scale = 1; p.Scale != nil {
+	shot.Scale = 1
+	if p.Scale != nil {
 		shot.Scale = *p.Scale
 	}
 	if shot.Scale != 1 && shot.Scale != 2 {
@@ -79,7 +80,8 @@ func (w *Window) serveWindowMetrics(wire.Empty) (wire.WindowMetrics, error) {
 func (w *Window) serveNoticeDump(wire.Empty) (wire.NoticeDump, error) {
 	dump := wire.NoticeDump{Generation: w.notices}
 	if n := w.notice(); n.text != "" {
-		if dump.BottomLine = (&wire.BottomLine{Text: n.text, Severity: "info", Source: n.source}); n.warning {
+		dump.BottomLine = (&wire.BottomLine{Text: n.text, Severity: "info", Source: n.source})
+		if n.warning {
 			dump.BottomLine.Severity = "warn"
 		}
 	}

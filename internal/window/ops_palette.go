@@ -52,7 +52,8 @@ func (w *Window) servePaletteActivate(params wire.PaletteActivateParams) (wire.P
 		return wire.PaletteState{}, wire.Errorf(wire.NotFound, "the palette shows no row %.80q", params.ID)
 	}
 	w.stale = true
-	if p.choose(w, i); w.overlay == p && p.top().loading != nil {
+	p.choose(w, i)
+	if w.overlay == p && p.top().loading != nil {
 		loading := p.top().loading
 		w.unlocked(func() { <-loading })
 	}

@@ -15,7 +15,8 @@ func (w *Window) extentOf(tab wire.ID) (extent wire.TabText, first int64, err er
 	if p.epoch != extent.Epoch || p.alternate != extent.Alternate {
 		*p, w.stale = place{epoch: extent.Epoch, alternate: extent.Alternate}, true
 	}
-	if first = extent.Top; p.top != nil {
+	first = extent.Top
+	if p.top != nil {
 		first = min(first, *p.top)
 	}
 	return extent, first, nil

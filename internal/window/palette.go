@@ -138,7 +138,8 @@ func (f *paletteFrame) highlight(i int) {
 
 func (f *paletteFrame) edit(change func()) {
 	before := f.query.String()
-	if change(); f.query.String() != before {
+	change()
+	if f.query.String() != before {
 		f.filter()
 		f.highlight(0)
 	}

@@ -61,7 +61,8 @@ func (w *Window) askProvider(p config.Provider, selected *string) {
 func (w *Window) providerRows(p config.Provider, items []provider.Item) (rows []paletteRow) {
 	for _, item := range items[:min(len(items), p.Limit)] {
 		row := newRow(item.ID, item.Title, item.Subtitle, nil)
-		if row.stays = true; item.Actionable == nil || *item.Actionable {
+		row.stays = true
+		if item.Actionable == nil || *item.Actionable {
 			row.run = func() { w.askProvider(p, &item.ID) }
 		}
 		rows = append(rows, row)

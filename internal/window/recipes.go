@@ -15,7 +15,8 @@ func (w *Window) openRecipes() {
 					w.leaveDrawer()
 				}
 			})
-			if row.mark = (mark{glyph: " "}); recipe.Folder == nil {
+			row.mark = (mark{glyph: " "})
+			if recipe.Folder == nil {
 				row.Subtitle, row.mark = recipe.Error, mark{glyph: "✗", color: w.theme.Failed}
 				row.run = func() { w.confirm("bad_recipe", recipe.Name+" cannot be opened", recipe.Error, "", nil) }
 			}

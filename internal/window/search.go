@@ -29,7 +29,8 @@ func (c *copyMode) searchKey(w *Window, k vt.Key) {
 		c.search, c.found, c.highlighting = nil, wire.Located{}, false
 		c.moveTo(w, s.origin)
 	case accepts(k):
-		if c.search = nil; s.String() == "" {
+		c.search = nil
+		if s.String() == "" {
 			c.find(w, c.at, c.upward) // the last search again
 		}
 	case name == "↑" || name == "Ctrl+P" || name == "Ctrl+R" || name == "↓" || name == "Ctrl+N" || name == "Ctrl+S":
@@ -49,8 +50,10 @@ func (c *copyMode) paste(w *Window, text string) {
 func (c *copyMode) edit(w *Window, change func()) {
 	s := c.search
 	before := s.String()
-	if change(); s.String() != before {
-		if w.lastQuery = s.String(); !c.find(w, s.origin, c.upward) {
+	change()
+	if s.String() != before {
+		w.lastQuery = s.String()
+		if !c.find(w, s.origin, c.upward) {
 			c.moveTo(w, s.origin)
 		}
 	}
@@ -61,7 +64,8 @@ func (c *copyMode) find(w *Window, from vt.Position, upward bool) bool {
 	c.found, _ = call(w, wire.TabLocate, wire.TabLocateParams{
 		TabID: v.tab, Target: wire.TargetText, From: wire.Position(from), Backward: upward, Text: w.lastQuery,
 	})
-	if c.highlighting, w.stale = w.lastQuery != "", true; !c.found.Found {
+	c.highlighting, w.stale = w.lastQuery != "", true
+	if !c.found.Found {
 		return false
 	}
 	if y := c.found.Start.Line - v.firstLine(); y < 0 || y >= int64(v.area.Dy()) {

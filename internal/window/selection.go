@@ -55,7 +55,8 @@ func (w *Window) startSelecting(v *view, start vt.Mouse) {
 	w.scrollBy(v, 0)
 	held := v.top
 	s := &selection{anchor: w.unitAt(v, unit, v.positionAt(start.X, start.Y))}
-	if s.head, v.selection = s.anchor, nil; unit != "" {
+	s.head, v.selection = s.anchor, nil
+	if unit != "" {
 		v.selection = s
 	}
 
@@ -67,7 +68,8 @@ func (w *Window) startSelecting(v *view, start vt.Mouse) {
 			scrolling = true
 			w.scrollBy(v, beyond)
 			w.after(edgeScrollEvery, func() {
-				if scrolling = false; w.mouse.selecting && v.selection == s {
+				scrolling = false
+				if w.mouse.selecting && v.selection == s {
 					extend()
 				}
 			})
@@ -82,7 +84,8 @@ func (w *Window) startSelecting(v *view, start vt.Mouse) {
 		if m.Action != vt.MouseRelease {
 			return
 		}
-		if w.mouse.selecting = false; wasLive && v.top == held {
+		w.mouse.selecting = false
+		if wasLive && v.top == held {
 			v.top, w.stale = nil, true
 		} else {
 			w.scrollBy(v, 0)
@@ -106,7 +109,8 @@ func (w *Window) copyOnSelect(v *view) {
 	if text == "" || w.settings.CopyOnSelect == config.CopyNowhere {
 		return
 	}
-	if w.copyTo(wire.ClipboardSelection, text); w.settings.CopyOnSelect == config.CopyToBoth {
+	w.copyTo(wire.ClipboardSelection, text)
+	if w.settings.CopyOnSelect == config.CopyToBoth {
 		w.copyText(text)
 	} else if keys := w.keys.describe("copy"); keys != "" {
 		w.say("%s copies the selection to the clipboard.", keys)

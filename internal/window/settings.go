@@ -60,8 +60,10 @@ func (w *Window) saveSetting(key, value string) {
 
 func (w *Window) useTheme(name string) {
 	t, _ := theme.Named(name)
-	if w.themeName, w.stale = name, true; name != theme.Host && w.host.Depth > host.Depth16 {
-		if w.theme = t; w.host.Depth == host.Depth256 {
+	w.themeName, w.stale = name, true
+	if name != theme.Host && w.host.Depth > host.Depth16 {
+		w.theme = t
+		if w.host.Depth == host.Depth256 {
 			w.theme = t.In256Colors()
 		}
 		w.host.SetPalette(&w.theme.Palette)
@@ -77,7 +79,8 @@ func (w *Window) useTheme(name string) {
 }
 
 func (w *Window) followHost() {
-	if w.theme, w.stale = theme.New(theme.Host, w.hostColors), true; w.host.Depth == host.Depth16 || !w.hostAnswered {
+	w.theme, w.stale = theme.New(theme.Host, w.hostColors), true
+	if w.host.Depth == host.Depth16 || !w.hostAnswered {
 		w.theme = theme.Basic(w.hostColors)
 	} else if w.host.Depth == host.Depth256 {
 		w.theme.ReduceShades()
@@ -93,7 +96,8 @@ func (w *Window) askHostColors() {
 
 // learnHostColor takes in an answer; the background is the last that is asked for.
 func (w *Window) learnHostColor(c host.Color) {
-	if w.hostColors[c.Entry] = c.RGB; c.Entry == vt.Background && w.theme.Name == theme.Host {
+	w.hostColors[c.Entry] = c.RGB
+	if c.Entry == vt.Background && w.theme.Name == theme.Host {
 		w.hostColors[vt.CursorColor], w.hostAnswered = w.hostColors[vt.Foreground], true
 		w.followHost()
 	}

@@ -215,7 +215,8 @@ func (w *Window) drawOverlaps(task wire.TaskMark, y, end int, bg vt.Color) {
 
 // pressInSidebar is for a project's rows; tab is set on that of an agent.
 func (w *Window) pressInSidebar(project *workspace.Project, tab wire.ID, m vt.Mouse) {
-	switch w.wheelInSidebar(m); {
+	w.wheelInSidebar(m)
+	switch {
 	case m.Button == vt.ButtonRight && tab != 0:
 		w.openTabMenu(tab, m)
 	case m.Button == vt.ButtonRight:

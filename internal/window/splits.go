@@ -39,7 +39,8 @@ func (w *Window) unzoom() bool {
 }
 
 func (w *Window) split(side wire.Side) {
-	if w.leaveDrawer(); !w.unzoom() {
+	w.leaveDrawer()
+	if !w.unzoom() {
 		return
 	}
 	first, _, second, _ := workspace.Parts(side.Direction(), 0.5, w.geometry.FrameOf(w.selected).Area)
@@ -95,7 +96,8 @@ func (w *Window) focusPane(side wire.Side) {
 }
 
 func (w *Window) resizePane(side wire.Side) {
-	if w.arrange(); len(w.panes) > 1 {
+	w.arrange()
+	if len(w.panes) > 1 {
 		call(w, wire.PaneResize, wire.PaneResizeParams{PaneSideParams: wire.PaneSideParams{TabID: w.selected, Side: side}})
 	}
 }

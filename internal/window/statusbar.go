@@ -45,7 +45,8 @@ func (w *Window) drawStatusBar() {
 	if project != nil && project.Zoomed {
 		x = w.print(x, y, right, "zoomed  ", vt.NewStyle(w.theme.Accent, bg, 0))
 	}
-	if x, right = w.drawSegments(x, y, right); project != nil {
+	x, right = w.drawSegments(x, y, right)
+	if project != nil {
 		w.print(x, y, right, w.pathOn(w.selected, w.tabs[w.selected].Cwd), muted)
 	}
 }

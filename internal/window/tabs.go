@@ -19,7 +19,8 @@ func (w *Window) focusTab(id wire.ID) {
 		}
 		return
 	}
-	if w.leaveDrawer(); id == w.local.drawer {
+	w.leaveDrawer()
+	if id == w.local.drawer {
 		w.enterDrawer()
 	}
 	if w.keyTab() != id || tab.Notification.Pending {

@@ -62,8 +62,10 @@ func (f *taskForm) start(w *Window) {
 // finish goes to the task only if the person is still waiting for it.
 func (f *taskForm) finish(w *Window, task wire.Task, err error) {
 	showing := w.overlay == f
-	if f.starting, w.stale = false, true; err != nil {
-		if f.problem = explain(err); !showing {
+	f.starting, w.stale = false, true
+	if err != nil {
+		f.problem = explain(err)
+		if !showing {
 			w.warn(noticeSession, "The task did not start: "+f.problem)
 		}
 		return
@@ -80,7 +82,8 @@ func (f *taskForm) finish(w *Window, task wire.Task, err error) {
 func (f *taskForm) key(w *Window, k vt.Key) {
 	name := chordOf(k).String()
 	step := map[string]int{"Tab": 1, "↓": 1, "Shift+Tab": -1, "↑": -1}[name]
-	switch f.problem = ""; {
+	f.problem = ""
+	switch {
 	case cancels(k):
 		w.setOverlay(nil)
 	case f.starting:

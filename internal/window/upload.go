@@ -94,7 +94,8 @@ func (w *Window) sendFiles(p wire.TabSendFileParams) (result wire.TabSendFileRes
 			})
 		})
 	})
-	if w.retract(noticeUpload); err != nil {
+	w.retract(noticeUpload)
+	if err != nil {
 		return result, err
 	}
 	var paths []string

@@ -88,7 +88,8 @@ func (w *Window) arrange() {
 	}
 	for _, f := range w.geometry.Frames {
 		tab, bar := f.Pane.Selected, f.Area
-		if bar.Max.Y = f.Terminal().Min.Y; slices.Contains(f.Pane.Tabs, w.selected) {
+		bar.Max.Y = f.Terminal().Min.Y
+		if slices.Contains(f.Pane.Tabs, w.selected) {
 			tab = w.selected
 		}
 		w.panes = append(w.panes, pane{f.Pane, bar, show(tab, f.Terminal())})

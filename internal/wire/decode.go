@@ -114,7 +114,8 @@ func fieldsOf(t reflect.Type) *fields {
 		if name == "" {
 			continue
 		}
-		if f.known[name] = field.Type; options == "" {
+		f.known[name] = field.Type
+		if options == "" {
 			f.required = append(f.required, name)
 		}
 	}

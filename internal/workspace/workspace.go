@@ -125,7 +125,8 @@ func (w *Workspace) Split(p *Project, pane *Pane, direction Direction, after boo
 
 // Select makes a tab the active one, and the one that its pane and project show.
 func (w *Workspace) Select(tab ID) {
-	if w.Active = tab; tab != 0 {
+	w.Active = tab
+	if tab != 0 {
 		p := w.ProjectOf(tab)
 		p.Selected, p.PaneOf(tab).Selected = tab, tab
 	}

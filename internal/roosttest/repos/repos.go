@@ -41,14 +41,16 @@ func New(t Failer, dir string, files ...string) Repo {
 	r.must(os.MkdirAll(dir, 0o700))
 	r.Git("init", "--quiet", "--template=", "--initial-branch=main")
 	r.Git("config", "user.name", "Test")
-	if r.Git("config", "user.email", "test@example.test"); len(files) > 0 {
+	r.Git("config", "user.email", "test@example.test")
+	if len(files) > 0 {
 		r.Commit(files...)
 	}
 	return r
 }
 
 func (r Repo) must(err error) {
-	if r.T.Helper(); err != nil {
+	r.T.Helper()
+	if err != nil {
 		r.T.Fatalf("%v", err)
 	}
 }

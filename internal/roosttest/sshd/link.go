@@ -23,7 +23,8 @@ type Link struct {
 func (s *Server) SetLink(link Link) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.link = link; link.Down {
+	s.link = link
+	if link.Down {
 		for r := range s.conns {
 			r.close()
 		}
@@ -93,7 +94,8 @@ func (s *Server) carry(r *relay, from, to net.Conn, count *atomic.Int64) {
 	go func() {
 		defer close(delivered)
 		for p := range inFlight {
-			if time.Sleep(time.Until(p.due)); !r.frozen.Load() {
+			time.Sleep(time.Until(p.due))
+			if !r.frozen.Load() {
 				send(to, p.data)
 			}
 		}
@@ -120,7 +122,8 @@ func (s *Server) carry(r *relay, from, to net.Conn, count *atomic.Int64) {
 		time.Sleep(time.Until(free))
 	}
 	close(inFlight)
-	if <-delivered; !r.frozen.Load() {
+	<-delivered
+	if !r.frozen.Load() {
 		r.close()
 	}
 }

@@ -137,7 +137,8 @@ func (s *Server) serve(client net.Conn) {
 		defer server.Close()
 		err = cmd.Start()
 	}
-	if theirs.Close(); err == nil {
+	theirs.Close()
+	if err == nil {
 		s.relay(client, server)
 		_ = cmd.Wait() // it ends with its connection
 	}

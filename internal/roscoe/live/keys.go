@@ -38,7 +38,8 @@ func (v *view) press(key string) tea.Cmd {
 	case key == "ctrl+c":
 		return tea.Quit
 	case v.focus == onCancel:
-		if v.focus = v.resting(); key == "y" {
+		v.focus = v.resting()
+		if key == "y" {
 			return v.call(func(id string) (runs.Run, error) { return v.client.Cancel(v.ctx, id) })
 		}
 	case v.focus == onNote:

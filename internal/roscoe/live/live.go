@@ -136,7 +136,8 @@ func (v *view) take(update workflow.Update) {
 	if update.Run == nil {
 		return
 	}
-	if v.run = *update.Run; v.askedIndex() < 0 {
+	v.run = *update.Run
+	if v.askedIndex() < 0 {
 		v.ask(0)
 	}
 }

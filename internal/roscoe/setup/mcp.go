@@ -66,7 +66,8 @@ func (s Setup) InstallMCP(home, path string) error {
 func (s Setup) RemoveMCP(home, path string) error {
 	return s.edit(home, path, func(doc *dotfile.JSON) {
 		if doc.Kind(entryPath) != dotfile.Absent {
-			if doc.Remove(entryPath); len(doc.Keys(serversPath)) == 0 {
+			doc.Remove(entryPath)
+			if len(doc.Keys(serversPath)) == 0 {
 				doc.Remove(serversPath)
 			}
 		}
@@ -94,7 +95,8 @@ func (s Setup) edit(home, path string, change func(*dotfile.JSON)) error {
 		return fmt.Errorf("%w; the file was left as it is", err)
 	}
 	before := doc.Bytes()
-	if change(doc); slices.Equal(before, doc.Bytes()) {
+	change(doc)
+	if slices.Equal(before, doc.Bytes()) {
 		s.say("current", path)
 		return nil
 	}

@@ -19,11 +19,13 @@ func (s server) listWorkflows(context.Context, struct{}) ([]listed, error) {
 	list := make([]listed, len(entries))
 	for i, entry := range entries {
 		w, err := s.Sources().Load(entry.Path)
-		if list[i] = (listed{Entry: entry, Inputs: map[string]*format.Schema{}, Invalid: err != nil}); err != nil {
+		list[i] = (listed{Entry: entry, Inputs: map[string]*format.Schema{}, Invalid: err != nil})
+		if err != nil {
 			continue
 		}
 		for name, input := range w.Inputs.All() {
-			if list[i].Inputs[name] = input.Schema; input.Required {
+			list[i].Inputs[name] = input.Schema
+			if input.Required {
 				list[i].Required = append(list[i].Required, name)
 			}
 		}

@@ -85,7 +85,8 @@ func (m *Model) decode(d *decoder, p pair, f field) {
 }
 
 func (c *Command) decode(d *decoder, p pair, f field) {
-	if f.strict = true; p.value.Kind == yaml.SequenceNode {
+	f.strict = true
+	if p.value.Kind == yaml.SequenceNode {
 		d.value(p, f, &c.Args)
 		return
 	}
@@ -121,7 +122,8 @@ func (q *Quorum) decode(d *decoder, p pair, f field) {
 		return
 	}
 	var word string
-	if d.value(p, field{name: f.name, enum: []string{"majority", "unanimous"}}, &word); word == "unanimous" {
+	d.value(p, field{name: f.name, enum: []string{"majority", "unanimous"}}, &word)
+	if word == "unanimous" {
 		*q = unanimous
 	}
 }

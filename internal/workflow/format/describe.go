@@ -68,7 +68,8 @@ func describeObject(structs ...reflect.Type) *description {
 		for _, f := range fieldsOf(t) {
 			property := describe(f.of)
 			property.Description, property.Enum = f.doc, f.enum
-			if object.Properties[f.name] = property; f.required {
+			object.Properties[f.name] = property
+			if f.required {
 				object.Required = append(object.Required, f.name)
 			}
 		}

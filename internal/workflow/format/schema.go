@@ -93,7 +93,8 @@ func (s *Schema) read(d *decoder, n *yaml.Node, name string, isInput bool) {
 	if _, isFlag := s.tree["required"].(bool); isFlag && isInput {
 		delete(s.tree, "required")
 	}
-	if d.checkKeywords(n); len(d.faults) > before {
+	d.checkKeywords(n)
+	if len(d.faults) > before {
 		return
 	}
 	err := s.compile()

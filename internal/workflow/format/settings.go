@@ -42,7 +42,8 @@ func (s *Settings) read(path string) error {
 	}
 	d := &decoder{document: document{path: path}}
 	if top := d.parse(text); top != nil && d.expect(top, yaml.MappingNode, SettingsFile) {
-		if d.object(pair{top, top}, SettingsFile, s); s.Version > 1 {
+		d.object(pair{top, top}, SettingsFile, s)
+		if s.Version > 1 {
 			d.fault(at(d.find(top, "version").value), "this roscoe reads version 1 of the file", "upgrade roscoe")
 		}
 	}

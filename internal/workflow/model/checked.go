@@ -32,7 +32,8 @@ func (c checked) Ask(ctx context.Context, request Request) (reply Reply, _ error
 	if bad == nil {
 		reply, bad = shape.read(text)
 	}
-	switch reply.Usage = usage; {
+	reply.Usage = usage
+	switch {
 	case bad == nil:
 		return reply, nil
 	case ctx.Err() != nil:

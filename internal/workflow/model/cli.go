@@ -161,7 +161,8 @@ func (r *cliLine) usage(u Usage, prices *price.Table) Usage {
 		tokens.Add(price.Usage{Input: m.InputTokens, Output: m.OutputTokens, CacheRead: m.CacheReadInputTokens, CacheWrite5m: m.CacheCreationInputTokens})
 		guessed = guessed || m.CostBasis == "unknown"
 	}
-	if u.InputTokens, u.OutputTokens, u.USD = tokens.Prompt(), tokens.Output, r.USD; guessed {
+	u.InputTokens, u.OutputTokens, u.USD = tokens.Prompt(), tokens.Output, r.USD
+	if guessed {
 		u.USD, u.Priced = prices.Cost(u.Model, tokens)
 	}
 	return u

@@ -62,7 +62,8 @@ func (s shape) read(text string) (reply Reply, _ *Error) {
 	if err != nil {
 		return reply, failed(Malformed, "the model's reply is not the JSON that its schema asks for: %.200q", text)
 	}
-	if reply.Output = value; s.enveloped {
+	reply.Output = value
+	if s.enveloped {
 		envelope, _ := value.(map[string]any)
 		reply.Output = envelope[outputKey]
 		if len(s.Choices) > 0 {
