@@ -112,12 +112,13 @@ func groupInput(n *node) (any, error) {
 		}
 		return append([]any{}, items...), err
 	case *format.Call:
-		given := map[string]any{}
+		given, room := map[string]any{}, format.Room(format.MaxValue)
 		for name, value := range spec.Inputs.All() {
-			var err error
-			if given[name], err = value.Eval(n.scope); err != nil {
+			input, err := value.Eval(n.scope)
+			if err := cmp.Or(err, room.Take(input)); err != nil {
 				return nil, err
 			}
+			given[name] = input
 		}
 		return spec.Child.CheckInputs(given)
 	}

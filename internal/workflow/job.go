@@ -16,12 +16,16 @@ import (
 // filler works out templates, and keeps the first error.
 type filler struct {
 	scope *format.Scope
+	room  format.Room
 	err   error
 }
 
 func (f *filler) text(t format.Template) string {
+	if f.err != nil {
+		return ""
+	}
 	text, err := t.Text(f.scope)
-	f.err = cmp.Or(f.err, err)
+	f.err = cmp.Or(err, f.room.Take(text))
 	return text
 }
 
@@ -35,7 +39,7 @@ func (f *filler) list(templates []format.Template) (texts []string) {
 // jobOf works out a node's expressions, and notes them as its input.
 func (d *driver) jobOf(n *node) (job *work.Job, err error) {
 	job = &work.Job{Node: n.ID, Dir: d.run.Dir, Timeout: n.def.Timeout, Backend: model.Billing(d.run.Backend), Cap: d.run.Cap}
-	f := filler{scope: n.scope}
+	f := filler{scope: n.scope, room: format.MaxValue}
 	var input any
 	switch spec := n.def.Spec.(type) {
 	case *format.AI:

@@ -16,7 +16,7 @@ import (
 )
 
 // MaxOutput bounds one node's output, as JSON.
-const MaxOutput = 16 << 20
+const MaxOutput = format.MaxValue
 
 // ErrStopped is the cause with which to cancel a job that is no longer wanted.
 // After any other, as when the server stops, an agent is left to work on.
