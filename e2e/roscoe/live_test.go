@@ -77,3 +77,16 @@ func TestThePickerReachesEachBranch(t *testing.T) {
 	u.json(0, "resume", id, "l", "--node", "a/left").Expect(t, `{"output": {"left": {"choice": "l"}, "right": {"choice": "r2"}}}`)
 	term.WaitText("status 0")
 }
+
+func TestAnEnterMeantForOneQuestionDoesNotAnswerTheNext(t *testing.T) {
+	u := newUser(t)
+	u.workflow("twice", "a: {type: human, prompt: Go on?, transitions: {go: b}}\n  b: {type: human, prompt: Delete it all?, transitions: {delete: z, keep: z}}")
+	term := u.terminal("run twice")
+	term.WaitText("Go on?")
+	term.Press("Enter")
+	term.WaitText("Delete it all?")
+	term.Press("Enter")
+	term.WaitText("Pick a choice first")
+	term.Press("2", "Enter")
+	term.WaitText(`"choice": "keep"`)
+}

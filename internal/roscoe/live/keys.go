@@ -33,7 +33,7 @@ func (v *view) hints() tui.Hints {
 }
 
 func (v *view) press(key string) tea.Cmd {
-	v.notice = ""
+	v.notice, v.pressed = "", true
 	switch {
 	case key == "ctrl+c":
 		return tea.Quit
@@ -84,7 +84,7 @@ func (v *view) choose(key string) tea.Cmd {
 	case key == "]":
 		v.ask(v.askedIndex() + 1)
 	case key == "up", key == "k", key == "left":
-		v.choice = (v.choice + count - 1) % count
+		v.choice = (max(0, v.choice) + count - 1) % count
 	case key == "down", key == "j", key == "right":
 		v.choice = (v.choice + 1) % count
 	case number >= 1 && number <= count:

@@ -53,9 +53,11 @@ type view struct {
 	ticking bool
 
 	focus focus
+	// pressed says that the person has used a key, and so may be about to use another.
+	pressed bool
 	// asked is the pause on show, if its ID is not empty.
 	asked  runs.Pause
-	choice int
+	choice int // -1 for none yet
 	note   *tui.Editor
 	caret  image.Point
 	notice string
@@ -139,6 +141,9 @@ func (v *view) take(update workflow.Update) {
 	v.run = *update.Run
 	if v.askedIndex() < 0 {
 		v.ask(0)
+		if v.pressed { // an Enter on its way was meant for something else
+			v.choice = -1
+		}
 	}
 }
 
@@ -174,6 +179,10 @@ func (v *view) call(do func(id string) (runs.Run, error)) tea.Cmd {
 }
 
 func (v *view) answer() tea.Cmd {
+	if v.choice < 0 {
+		v.notice = "Pick a choice first, with an arrow or its number."
+		return nil
+	}
 	answer := workflow.Answer{
 		Node: v.asked.Node, Pause: v.asked.ID, Transition: v.asked.Transitions[v.choice], Note: v.note.String(), Env: os.Environ(),
 	}
