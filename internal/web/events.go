@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-	"github.com/fsnotify/fsnotify"
 
+	"roost/internal/disk"
+	"roost/internal/watch"
 	"roost/internal/web/api"
 	"roost/internal/workflow/format"
 	"roost/internal/workflow/runs"
@@ -114,7 +114,7 @@ func (s *server) feeds(ctx context.Context, in *eventsQuery) (feeds []feed, err 
 		if err != nil {
 			return nil, err
 		}
-		files, err := s.watchFiles(ctx, sources)
+		files, err := watchFiles(ctx, sources)
 		if err != nil {
 			return nil, err
 		}
@@ -169,36 +169,26 @@ func brief(event api.Event) api.Event {
 }
 
 // watchFiles tells of changes in the workflow folders, which need not exist yet.
-func (s *server) watchFiles(ctx context.Context, sources format.Sources) (feed, error) {
-	watcher, err := fsnotify.NewWatcher()
+func watchFiles(ctx context.Context, sources format.Sources) (feed, error) {
+	folders := slices.DeleteFunc([]string{sources.Repo, sources.Global}, func(dir string) bool { return dir == "" })
+	changes, err := watch.New(0, func(path string) bool {
+		return !slices.ContainsFunc(folders, func(dir string) bool { return dir == filepath.Dir(path) || disk.Within(dir, path) })
+	})
 	if err != nil {
 		return nil, err
 	}
-	context.AfterFunc(ctx, func() { watcher.Close() })
-	folders := slices.DeleteFunc([]string{sources.Repo, sources.Global}, func(dir string) bool { return dir == "" })
-	watchNearest := func() {
-		for _, dir := range folders {
-			for watcher.Add(dir) != nil && dir != filepath.Dir(dir) {
-				dir = filepath.Dir(dir)
-			}
-		}
-	}
-	watchNearest()
-	return func(_ context.Context, send func(api.Event)) {
+	context.AfterFunc(ctx, func() { changes.Close() })
+	_ = changes.Set(folders) // without it, a page is current only as it loads
+	changes.Poke()
+	<-changes.Changed // what has happened so far, the page is about to read
+	return func(ctx context.Context, send func(api.Event)) {
 		for {
 			select {
-			case err := <-watcher.Errors:
-				s.log.Debug("no longer watching the workflow folders", "error", err)
-				return // a page reads everything again when it reconnects
-			case event, open := <-watcher.Events:
-				if !open {
-					return
-				}
-				onTheWay := func(dir string) bool { return strings.HasPrefix(dir+"/", event.Name+"/") }
-				if slices.Contains(folders, filepath.Dir(event.Name)) || slices.ContainsFunc(folders, onTheWay) {
-					watchNearest()
-					send(api.Event{Changed: api.ChangedWorkflows})
-				}
+			case <-ctx.Done():
+				return
+			case <-changes.Changed:
+				_ = changes.Set(folders)
+				send(api.Event{Changed: api.ChangedWorkflows})
 			}
 		}
 	}, nil

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"roost/internal/config"
-	"roost/internal/dotfile"
+	"roost/internal/disk"
 	"roost/internal/sys"
 	"roost/internal/web/api"
 	"roost/internal/workflow"
@@ -133,31 +133,21 @@ func claim(ctx context.Context, home string) (sys.FD, error) {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return -1, err
 	}
-	for deadline := time.Now().Add(claimPatience); ; time.Sleep(10 * time.Millisecond) {
-		fd, err := sys.Lock(filepath.Join(home, "serve.claim"))
-		if !errors.Is(err, sys.ErrLocked) || time.Now().After(deadline) || ctx.Err() != nil {
-			return fd, err
-		}
+	return sys.LockPatiently(filepath.Join(home, "serve.claim"), claimPatience, func() error {
 		if other, err := api.Connect(ctx, home); err == nil {
-			return -1, &RunningError{other.Lock}
+			return &RunningError{other.Lock}
 		}
-	}
+		return ctx.Err()
+	})
 }
 
 // publish writes serve.lock whole. It takes nothing from a stale one, not even the mode.
 func publish(home string, lock api.Lock) error {
-	if err := os.Remove(api.LockPath(home)); err != nil && !os.IsNotExist(err) {
-		return err
-	}
-	file, err := dotfile.Read(api.LockPath(home))
-	if err != nil {
-		return err
-	}
 	text, err := json.Marshal(lock)
 	if err != nil {
 		return err
 	}
-	return file.Write(append(text, '\n'))
+	return disk.Replacement{}.Write(api.LockPath(home), append(text, '\n'))
 }
 
 func (g *guard) info(home string, wanted int) Info {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"roost/internal/disk"
 	"roost/internal/web/api"
 	"roost/internal/workflow/format"
 	"roost/internal/workflow/project"
@@ -32,10 +33,7 @@ func (s *server) routeWorkflows() {
 	// Each change answers with the registry as it then is.
 	changing := func(change func(path string) error) func(context.Context, *with[api.ProjectRequest]) (project.List, error) {
 		return func(_ context.Context, in *with[api.ProjectRequest]) (project.List, error) {
-			path := strings.TrimSpace(in.Body.Path)
-			if rest, ok := strings.CutPrefix(path, "~/"); ok {
-				path = filepath.Join(s.roost.Home, rest)
-			}
+			path := disk.Resolve(strings.TrimSpace(in.Body.Path), s.roost.Home, "")
 			if !filepath.IsAbs(path) {
 				return project.List{}, badRequest(errors.New("give the project's whole path, starting with / or ~/"))
 			} else if err := change(path); err != nil {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"roost/internal/dotfile"
+	"roost/internal/transcript"
 	"roost/internal/workflow/format"
 )
 
@@ -84,8 +85,7 @@ func (s Setup) SlashCommand() error {
 	if err != nil {
 		return err
 	}
-	dir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
-	return s.write(filepath.Join(dir, "commands", "roscoe.md"), slashCommand, func(old []byte) bool { return bytes.Contains(old, []byte(ownMark)) })
+	return s.write(filepath.Join(transcript.ClaudeDir(home), "commands", "roscoe.md"), slashCommand, func(old []byte) bool { return bytes.Contains(old, []byte(ownMark)) })
 }
 
 func never([]byte) bool { return false }
