@@ -76,3 +76,14 @@ func TestTheAddHostDialogChecksAndThenStartsTheSession(t *testing.T) {
 	s.Type("\x1b2")
 	s.WaitText("there$")
 }
+
+func TestVerifyingLeavesNoControlMaster(t *testing.T) {
+	s := newScene(t)
+	s.far.Start()
+	control := s.home.Path("control")
+	config, err := os.ReadFile(s.sshd.Config)
+	s.check(err)
+	s.check(os.WriteFile(s.sshd.Config, append(config, "ControlMaster auto\nControlPersist 5\nControlPath "+control+"\n"...), 0o600))
+	s.ctl("host", "add", "--label", "checked", "--target", "box", "--verify")
+	roosttest.Equal(t, "that there is a control socket", exists(control), false)
+}

@@ -42,12 +42,15 @@ type costRow struct {
 	sum      price.Sum
 }
 
+type priceList struct {
+	Prices string `json:"prices"`
+}
+
 func (a *app) cost() *cobra.Command {
 	var o costOptions
 	cmd := a.verb("cost", "Total what Claude Code has used, by day, project and model", func(*cobra.Command, []string) error {
 		if o.prices {
-			_, err := a.stdout.WriteString(price.Text)
-			return err
+			return show(a, priceList{price.Text}, func(out *plain, list priceList) { out.WriteString(list.Prices) })
 		}
 		return a.runCost(o)
 	})

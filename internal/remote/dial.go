@@ -34,6 +34,8 @@ type Options struct {
 	Start bool
 	// LendAgent points the host's tabs at the SSH agent, if ssh's own configuration forwards one.
 	LendAgent bool
+	// ssh has more options for ssh.
+	ssh []string
 }
 
 // Conn is a connection to a host's session, which has said what it is.
@@ -98,7 +100,7 @@ func (c *Conn) dialSSH(ctx context.Context, destination string, options Options)
 		return AsFailure(err)
 	}
 	c.socket = conn.(*net.UnixConn)
-	if c.ssh, err = startSSH(ctx, destination, script, theirs, theirs); err != nil {
+	if c.ssh, err = startSSH(ctx, destination, script, theirs, theirs, options.ssh...); err != nil {
 		conn.Close()
 	}
 	return err
@@ -218,7 +220,7 @@ func Refusal(e *wire.Error) *wire.Error {
 
 // Verify finds out whether a target has a session that this version can use.
 func Verify(ctx context.Context, target Target) error {
-	c, err := Dial(ctx, target, Options{})
+	c, err := Dial(ctx, target, Options{ssh: []string{"ControlMaster=no"}}) // a master would outlast the check
 	if err == nil {
 		c.Close()
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -54,9 +55,9 @@ func HangUp() {
 
 // startSSH runs a script on a host. Any login shell must be able to pass it on
 // to sh, so it has no single quote, backslash, exclamation mark or line feed.
-func startSSH(ctx context.Context, destination, script string, stdin io.Reader, stdout io.Writer) (*ssh, error) {
+func startSSH(ctx context.Context, destination, script string, stdin io.Reader, stdout io.Writer, options ...string) (*ssh, error) {
 	args := []string{"-T"}
-	for _, option := range sshOptions {
+	for _, option := range slices.Concat(sshOptions, options) {
 		args = append(args, "-o", option)
 	}
 	s := &ssh{destination: destination, exited: make(chan struct{})}
