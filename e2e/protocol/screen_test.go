@@ -116,3 +116,12 @@ func TestAFrameThatNeverEndsDoesNotFreezeTheTab(t *testing.T) {
 	s.Type(tab, " and alive")
 	s.WaitText(tab, "unended and alive")
 }
+
+func TestEitherHalfOfAWideCharacterLocatesBoth(t *testing.T) {
+	s := start(t)
+	s.Feed(s.tab, "a漢b")
+	for col, want := range [][2]int{{0, 0}, {1, 2}, {1, 2}, {3, 3}, {4, 4}} {
+		found := roosttest.Must(s.Conn, wire.TabLocate, wire.TabLocateParams{TabID: s.tab, Target: wire.TargetCharacter, From: wire.Position{Col: col}})
+		roosttest.Equal(t, "its columns", [2]int{found.Start.Col, found.End.Col}, want)
+	}
+}

@@ -27,7 +27,7 @@ func (s *Session) readText(_ *call, p wire.TabReadTextParams) (result wire.TabTe
 
 func (s *Session) locate(_ *call, p wire.TabLocateParams) (result wire.Located, err error) {
 	err = agent.OneOf("target", p.Target,
-		wire.TargetWord, wire.TargetLine, wire.TargetLink, wire.TargetNextWord, wire.TargetPrompt, wire.TargetText)
+		wire.TargetCharacter, wire.TargetWord, wire.TargetLine, wire.TargetLink, wire.TargetNextWord, wire.TargetPrompt, wire.TargetText)
 	if err != nil {
 		return result, wire.Errorf(wire.InvalidParam, "%v", err)
 	} else if err := checkLength("text", p.Text); err != nil {
@@ -36,6 +36,8 @@ func (s *Session) locate(_ *call, p wire.TabLocateParams) (result wire.Located, 
 	err = s.readScreen(p.TabID, func(t *vt.Terminal) {
 		var span vt.Span
 		switch from := within(p.From, t.Picture()); p.Target {
+		case wire.TargetCharacter:
+			span, result.Found = t.CharacterAt(from), true
 		case wire.TargetWord:
 			span, result.Found = t.WordAt(from, p.Text), true
 		case wire.TargetLine:

@@ -52,6 +52,20 @@ func (t *Terminal) Text(span Span) string {
 	return string(text)
 }
 
+// CharacterAt is the cell at a position, or both cells of a wide character.
+func (t *Terminal) CharacterAt(at Position) Span {
+	span := Span{at, at}
+	for _, row := range t.Lines(at.Line, at.Line+1) {
+		switch row.Cell(at.Col).Width() {
+		case 0:
+			span.Start.Col--
+		case 2:
+			span.End.Col++
+		}
+	}
+	return span
+}
+
 // character is a cell with text, as words and links are found among them.
 type character struct {
 	Span

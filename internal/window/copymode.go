@@ -75,10 +75,19 @@ func (c *copyMode) moveTo(w *Window, to vt.Position) {
 
 func (c *copyMode) moveBy(w *Window, lines, cols int) {
 	to := vt.Position{Line: c.at.Line + int64(lines), Col: c.at.Col + cols}
-	if y := to.Line - c.view.ViewTop; cols != 0 && to.Col >= 0 && y >= 0 && y < int64(len(c.view.Lines)) && c.view.Lines[y].Cell(to.Col).Width() == 0 {
-		to.Col += cols // over the second half of a wide character
+	if cols != 0 && to.Col >= 0 && c.isSecondHalf(w, to) {
+		to.Col += cols
 	}
 	c.moveTo(w, to)
+}
+
+// isSecondHalf of a wide character asks the session if keys have come before the row has.
+func (c *copyMode) isSecondHalf(w *Window, at vt.Position) bool {
+	v := c.view
+	if y := at.Line - v.ViewTop; y >= 0 && y < int64(len(v.Lines)) {
+		return v.Lines[y].Cell(at.Col).Width() == 0
+	}
+	return w.unitAt(v, wire.TargetCharacter, at).Start != at
 }
 
 func (c *copyMode) page(w *Window, lines int) {

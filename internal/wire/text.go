@@ -38,9 +38,10 @@ type Target string
 
 const (
 	// Around the position.
-	TargetWord Target = "word"
-	TargetLine Target = "line"
-	TargetLink Target = "link"
+	TargetCharacter Target = "character"
+	TargetWord      Target = "word"
+	TargetLine      Target = "line"
+	TargetLink      Target = "link"
 	// After the position, or before it.
 	TargetNextWord Target = "next_word"
 	TargetPrompt   Target = "prompt"
