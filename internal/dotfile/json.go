@@ -48,7 +48,7 @@ func ParseJSON(f *File) (*JSON, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.TrimSpace(s.text)) == 0 {
+	if len(bytes.Trim(s.text, " \t\r\n")) == 0 {
 		s.text = []byte("{}" + s.newline)
 	}
 	// hujson takes comments and trailing commas, which the agents do not.

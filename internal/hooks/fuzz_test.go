@@ -3,16 +3,19 @@ package hooks
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"roost/internal/config"
+	"roost/internal/dotfile"
 )
 
 func FuzzJSONSettings(f *testing.F) {
 	f.Add("{\n\t\"model\": \"é\",\r\n\t\"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"x\"}]}], \"PreToolUse\": [ ]}\n}\n")
 	f.Add(`{"version":1,"hooks":{"stop":[{"command":"x"}]}}`)
 	f.Add("\ufeff ")
+	f.Add("\f")
 	f.Fuzz(func(t *testing.T, text string) {
 		installAndUninstall(t, "claude", "settings.json", text)
 		if strings.HasPrefix(text, `{"version":`) { // one that Roost has to add may stay
@@ -25,7 +28,13 @@ func FuzzTOMLSettings(f *testing.F) {
 	f.Add("model = 'é' # mine\r\n\r\n[features]\r\n\thooks = false\r\n[[a.b]]\r\nc = [1, {d = \"\"\"\n\"\"\"}]")
 	f.Add("features = {a = true}\nhooks.state.\"x\".trusted_hash = 'y'\n")
 	f.Add("features.a = true\n[hooks]\nstate = {}\n")
-	f.Fuzz(func(t *testing.T, text string) { installAndUninstall(t, "codex", "config.toml", text) })
+	f.Fuzz(func(t *testing.T, text string) {
+		doc, err := dotfile.ParseTOML(&dotfile.File{Text: []byte(text)}, &struct{}{})
+		isHook := func(key string) bool { return key != "state" }
+		if err != nil || !slices.ContainsFunc(doc.Keys(dotfile.Path{hooksKey}), isHook) { // other hooks keep the flag on
+			installAndUninstall(t, "codex", "config.toml", text)
+		}
+	})
 }
 
 // installAndUninstall must leave an agent's file as it was, and refuse it or wire it for good.
