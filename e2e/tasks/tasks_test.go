@@ -254,3 +254,18 @@ func TestAPipeInThePlaceOfAFileHangsNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestNoAgentStartsBeforeItsKeyIsKept(t *testing.T) {
+	r := startWithStandIn(t)
+	const obstacle = ".local/share/roost-session/joins.json.new"
+	r.home.Write(obstacle+"/in the way", "")
+	join := wire.TaskJoinParams{Cwd: r.main.Dir, AgentLaunch: wire.AgentLaunch{Key: "j"}}
+	if _, err := wire.TaskJoin.Call(r.Conn, join); err == nil {
+		t.Fatal("a key that could not be kept went unreported")
+	}
+	roosttest.Equal(t, "clearing the way", os.RemoveAll(r.home.Path(obstacle)), nil)
+	joined := roosttest.Must(r.Conn, wire.TaskJoin, join)
+	r.WaitText(joined.TabID, "agent on port")
+	layout := roosttest.Must(r.Conn, wire.PaneGet, wire.PaneParams{PaneID: r.Tab(joined.TabID).PaneID})
+	roosttest.Equal(t, "the tabs after a repeat", layout.TabIDs, []wire.ID{joined.TabID})
+}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"roost/internal/words"
 )
 
 const (
@@ -166,11 +168,7 @@ func phrase(value string) string {
 	for _, start := range []string{" # ", "\t#", "  #"} {
 		value, _, _ = strings.Cut(value, start)
 	}
-	value = strings.TrimSpace(value)
-	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
-		return value[1:last]
-	}
-	return value
+	return words.Unquoted(strings.TrimSpace(value))
 }
 
 // word is a simple value without its quotes, its case or a comment after it.

@@ -3,8 +3,10 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"hash/fnv"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -147,6 +149,14 @@ func CheckOwner(path string) error {
 	}
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok && int(stat.Uid) != os.Getuid() {
 		return fmt.Errorf("%s belongs to user %d, not to you", path, stat.Uid)
+	}
+	return nil
+}
+
+// CheckSocket refuses a socket whose directory, if there is one, belongs to another user.
+func CheckSocket(path string) error {
+	if err := CheckOwner(filepath.Dir(path)); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }

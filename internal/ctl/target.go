@@ -2,10 +2,7 @@ package ctl
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -152,10 +149,7 @@ func checkDefaultSocket(socket string) error {
 	if !strings.HasPrefix(socket, "/tmp/") {
 		return nil
 	}
-	if err := config.CheckOwner(filepath.Dir(socket)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return config.CheckSocket(socket)
 }
 
 func sameSocket(a, b string) bool {

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"roost/internal/agent"
+	"roost/internal/words"
 )
 
 //go:embed agents.conf
@@ -101,7 +102,7 @@ func (a *Agent) set(line string) (err error) {
 	if patternStates[state] == "" { // in a pattern, # is text
 		value = uncommented(value)
 	}
-	switch value = unquoted(strings.TrimSpace(value)); {
+	switch value = words.Unquoted(strings.TrimSpace(value)); {
 	case value == "":
 		return errors.New("expected key = value")
 	case key == "name":
@@ -128,14 +129,6 @@ func uncommented(text string) string {
 		text, _, _ = strings.Cut(text, start)
 	}
 	return strings.TrimSpace(text)
-}
-
-// unquoted takes off a pair of quotes, and leaves backslashes to the pattern.
-func unquoted(value string) string {
-	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
-		return value[1:last]
-	}
-	return value
 }
 
 // ClaimsOnSight reports whether nothing but its name will say that the agent is there.

@@ -2,13 +2,13 @@
 package launch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -42,7 +42,7 @@ type Session struct {
 // Connect dials the session, and starts it first if none is serving. A new
 // session with no saved layout opens a shell in the current directory.
 func Connect(paths config.Paths) (Session, error) {
-	if err := config.CheckOwner(filepath.Dir(paths.Socket)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := config.CheckSocket(paths.Socket); err != nil {
 		return Session{}, err
 	}
 	if wire.CodeOf(Probe(paths.Socket, probePatience)) != wire.ShuttingDown {
@@ -56,6 +56,20 @@ func Connect(paths config.Paths) (Session, error) {
 	}
 	session.Client, err = wire.Dial(paths.Socket)
 	return session, err
+}
+
+// Dial connects to a session for as long as the context lasts. It starts none.
+func Dial(ctx context.Context, socket string) (*wire.Client, error) {
+	if err := config.CheckSocket(socket); err != nil {
+		return nil, err
+	}
+	return wire.DialWith(func() (wire.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
+		if err == nil {
+			context.AfterFunc(ctx, func() { conn.Close() })
+		}
+		return conn, err
+	})
 }
 
 // Probe returns nil if a session serves the socket and is not stopping.

@@ -1,14 +1,11 @@
 package remote
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
 
 	"roost/internal/config"
 	"roost/internal/launch"
@@ -53,7 +50,7 @@ func reachSession(start bool) (*wire.Client, error) {
 		}
 		return session.Client, err
 	}
-	if err := config.CheckOwner(filepath.Dir(paths.Socket)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := config.CheckSocket(paths.Socket); err != nil {
 		return nil, err
 	}
 	client, err := wire.Dial(paths.Socket)

@@ -80,6 +80,9 @@ func (s *Session) launchAgent(c *call, launch wire.AgentLaunch, p wire.TabOpenPa
 	if launch.BudgetUSD != 0 {
 		_, err = s.setBudget(nil, wire.BudgetParams{TabID: id, Budget: wire.Budget{USD: launch.BudgetUSD}})
 	}
+	if err == nil && launch.Key != "" {
+		err = s.keepKey(launch.Key, id)
+	}
 	if err == nil {
 		err = s.launchFile(id).Save(pending)
 	}

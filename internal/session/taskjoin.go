@@ -27,18 +27,26 @@ func (s *Session) joinTask(c *call, p wire.TaskJoinParams) (wire.TabParams, erro
 	}
 	s.tasks.joining.Lock()
 	defer s.tasks.joining.Unlock()
-	file := store.Document[[]keyedJoin]{Path: filepath.Join(s.paths.State, "joins.json"), Version: joinsVersion}
-	joins, err := file.Load()
+	joins, err := s.joinsFile().Load()
 	if err != nil {
 		return wire.TabParams{}, err
 	} else if i := slices.IndexFunc(joins, func(j keyedJoin) bool { return j.Key == p.Key }); i >= 0 {
 		return wire.TabParams{TabID: joins[i].TabID}, nil
 	}
-	tab, err := s.addAgent(c, p)
+	return s.addAgent(c, p)
+}
+
+func (s *Session) joinsFile() store.Document[[]keyedJoin] {
+	return store.Document[[]keyedJoin]{Path: filepath.Join(s.paths.State, "joins.json"), Version: joinsVersion}
+}
+
+// keepKey comes before the tab's agent can start, so that no crash makes a repeat start a second.
+func (s *Session) keepKey(key string, tab wire.ID) error {
+	joins, err := s.joinsFile().Load()
 	if err != nil {
-		return tab, err
+		return err
 	}
-	return tab, file.Save(append(joins[max(0, len(joins)-maxJoins):], keyedJoin{p.Key, tab.TabID}))
+	return s.joinsFile().Save(append(joins[max(0, len(joins)-maxJoins):], keyedJoin{key, tab}))
 }
 
 func (s *Session) addAgent(c *call, p wire.TaskJoinParams) (wire.TabParams, error) {

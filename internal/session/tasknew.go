@@ -84,6 +84,7 @@ func (s *Session) startFirstAgent(c *call, r *task.Record, launch wire.AgentLaun
 	}
 	s.mu.Unlock()
 	if r.TabID == 0 {
+		launch.Key = "" // the task's record has it
 		tab, err := s.launchInTask(c, *r, launch)
 		if err != nil {
 			return wire.Errorf(cmp.Or(wire.CodeOf(err), wire.Internal), "task %s has its worktree, but its agent did not start: %v", r.ID, err)

@@ -2,14 +2,10 @@ package web
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"net"
 	"net/http"
-	"path/filepath"
 	"time"
 
-	"roost/internal/config"
+	"roost/internal/launch"
 	"roost/internal/web/api"
 	"roost/internal/wire"
 )
@@ -75,7 +71,7 @@ func relay[I, P, R any](s *server, method, path, summary string, op wire.Op[P, R
 	route(s, method, path, summary, func(ctx context.Context, in *I) (result R, err error) {
 		ctx, hangUp := context.WithCancel(ctx)
 		defer hangUp()
-		session, err := s.dialSession(ctx)
+		session, err := launch.Dial(ctx, s.roost.Socket)
 		if err != nil {
 			return result, err
 		}
@@ -83,25 +79,11 @@ func relay[I, P, R any](s *server, method, path, summary string, op wire.Op[P, R
 	})
 }
 
-// dialSession returns a connection that closes when ctx ends.
-func (s *server) dialSession(ctx context.Context) (*wire.Client, error) {
-	if err := config.CheckOwner(filepath.Dir(s.roost.Socket)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return wire.DialWith(func() (wire.Conn, error) {
-		conn, err := net.Dial("unix", s.roost.Socket)
-		if err == nil {
-			context.AfterFunc(ctx, func() { conn.Close() })
-		}
-		return conn, err
-	})
-}
-
 // watchRoost calls changed after each commit of the session, and when it comes or goes.
 func (s *server) watchRoost(ctx context.Context, changed func()) {
 	for {
 		attempt, hangUp := context.WithCancel(ctx)
-		if session, err := s.dialSession(attempt); err == nil {
+		if session, err := launch.Dial(attempt, s.roost.Socket); err == nil {
 			for _, err = wire.EventsSubscribe.Call(session, wire.SubscribeParams{}); err == nil; _, err = session.Next() {
 				changed()
 			}

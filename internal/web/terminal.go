@@ -14,6 +14,7 @@ import (
 
 	"roost/internal/config"
 	"roost/internal/frame"
+	"roost/internal/launch"
 	"roost/internal/theme"
 	"roost/internal/vt"
 	"roost/internal/web/api"
@@ -56,7 +57,7 @@ func (s *server) serveTerminal(w http.ResponseWriter, r *http.Request) {
 	ctx, hangUp := context.WithCancel(r.Context())
 	defer hangUp()
 
-	session, err := s.dialSession(ctx)
+	session, err := launch.Dial(ctx, s.roost.Socket)
 	if err == nil {
 		_, err = wire.WindowAttach.Call(session, wire.AttachParams{Capabilities: []string{frame.Capability}, Guest: true})
 	}

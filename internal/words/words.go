@@ -1,4 +1,4 @@
-// Package words counts and shortens text for people to read.
+// Package words counts, shortens and unquotes text.
 package words
 
 import (
@@ -33,3 +33,11 @@ func Head(text string, size int) string {
 
 // Tail is Head for the last bytes.
 func Tail(text string, size int) string { return Head(text[max(0, len(text)-size):], size) }
+
+// Unquoted takes off a pair of quotes, and leaves any backslash as it is.
+func Unquoted(value string) string {
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		return value[1:last]
+	}
+	return value
+}

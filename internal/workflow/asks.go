@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"roost/internal/config"
+	"roost/internal/launch"
 	"roost/internal/wire"
+	"roost/internal/words"
 	"roost/internal/workflow/runs"
 	"roost/internal/workflow/work"
 )
@@ -128,7 +130,7 @@ func clip(prompt, run string) string {
 	if len(prompt) <= maxAskBody {
 		return prompt
 	}
-	return fmt.Sprintf("%s…\n\n(Cut short. All of it: roscoe resume %s)", wholeRunes([]byte(prompt[:maxAskBody])), run)
+	return fmt.Sprintf("%s…\n\n(Cut short. All of it: roscoe resume %s)", words.Head(prompt, maxAskBody), run)
 }
 
 func (a *asker) pass(answer wire.AskResolution) {
@@ -172,7 +174,7 @@ func (a *asker) connect() error {
 			}
 		}
 	}()
-	a.calls, err = work.Dial(ctx, paths.Socket)
+	a.calls, err = launch.Dial(ctx, paths.Socket)
 	return err
 }
 

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"roost/internal/disk"
 	"roost/internal/dotfile"
 	"roost/internal/workflow/format"
 )
@@ -87,7 +87,7 @@ func Root(path string) (string, error) {
 
 // Add registers the project that holds a directory, if it is not yet.
 func (r Registry) Add(path string, activate bool) (Project, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if !disk.IsDir(path) {
 		return Project{}, fmt.Errorf("%s is not a directory", path)
 	}
 	root, err := Root(path)

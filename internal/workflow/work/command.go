@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"roost/internal/disk"
 )
 
 const (
@@ -90,7 +91,7 @@ func (s *Site) command(ctx context.Context, job *Job) (*exec.Cmd, error) {
 	if cmd.Dir = c.Cwd; !filepath.IsAbs(c.Cwd) {
 		cmd.Dir = filepath.Join(job.Dir, c.Cwd)
 	}
-	if info, err := os.Stat(cmd.Dir); err != nil || !info.IsDir() {
+	if !disk.IsDir(cmd.Dir) {
 		return nil, fmt.Errorf("cannot start the command: there is no directory %s", cmd.Dir)
 	}
 	cmd.Env = append(slices.Clip(s.env), "PWD="+cmd.Dir)

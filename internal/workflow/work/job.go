@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"roost/internal/wire"
 	"roost/internal/workflow/format"
 	"roost/internal/workflow/model"
 	"roost/internal/workflow/runs"
@@ -76,8 +77,8 @@ func Result(output any) Outcome {
 // ErrTooLarge is the failure of a node whose output is past the limit.
 var ErrTooLarge = errors.New("the output is over 16 MiB")
 
-// Failure is the outcome of a node that has failed.
-func Failure(err error) Outcome { return Outcome{Error: err.Error()} }
+// Failure is the outcome of a node that has failed. A refusal of the session loses its code.
+func Failure(err error) Outcome { return Outcome{Error: wire.AsError(err).Message} }
 
 // TimedOut is the error of a node whose time is up.
 func TimedOut(timeout time.Duration) string { return "timed out after " + timeout.String() }

@@ -2,7 +2,6 @@ package work
 
 import (
 	"context"
-	"net"
 	"sync"
 
 	"roost/internal/config"
@@ -28,20 +27,9 @@ func ensureSession() (string, error) {
 	return paths.Socket, session.Close()
 }
 
-// Dial connects to a session for as long as the context lasts.
-func Dial(ctx context.Context, socket string) (*wire.Client, error) {
-	return wire.DialWith(func() (wire.Conn, error) {
-		conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
-		if err == nil {
-			context.AfterFunc(ctx, func() { conn.Close() })
-		}
-		return conn, err
-	})
-}
-
 // Subscribe returns a session's commits from now on. The channel closes with the connection.
 func Subscribe(ctx context.Context, socket string) (<-chan wire.Push, error) {
-	stream, err := Dial(ctx, socket)
+	stream, err := launch.Dial(ctx, socket)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"roost/internal/agent"
+	"roost/internal/launch"
 	"roost/internal/wire"
 )
 
@@ -35,7 +36,7 @@ func watchTab(ctx context.Context) (*tabWatch, error) {
 	w := &tabWatch{}
 	ctx, w.close = context.WithCancel(ctx)
 	if w.pushes, err = Subscribe(ctx, socket); err == nil {
-		w.calls, err = Dial(ctx, socket)
+		w.calls, err = launch.Dial(ctx, socket)
 	}
 	if err != nil {
 		w.close()

@@ -2,10 +2,10 @@ package work
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
+	"roost/internal/launch"
 	"roost/internal/wire"
 )
 
@@ -39,13 +39,13 @@ func (s *Site) actOnTask(ctx context.Context, job *Job) Outcome {
 	if err != nil {
 		return Failure(err)
 	}
-	client, err := Dial(ctx, socket)
+	client, err := launch.Dial(ctx, socket)
 	if err != nil {
 		return Failure(err)
 	}
 	task, err := findTask(client, job.Task.Task)
 	if err != nil {
-		return Failure(inWords(err))
+		return Failure(err)
 	}
 	var reply any
 	switch ref, action := (wire.TaskRef{TaskID: task.ID}), job.Task.Action; {
@@ -63,15 +63,7 @@ func (s *Site) actOnTask(ctx context.Context, job *Job) Outcome {
 		reply = changes
 	}
 	if err != nil {
-		return Failure(inWords(err))
+		return Failure(err)
 	}
 	return Result(reply)
-}
-
-// inWords drops the code from the session's refusal.
-func inWords(err error) error {
-	if refusal, ok := errors.AsType[*wire.Error](err); ok {
-		return errors.New(refusal.Message)
-	}
-	return err
 }

@@ -91,7 +91,7 @@ func (s *Site) takeTurn(ctx context.Context, job *Job, observer Observer) Outcom
 		err = t.attempt(ctx)
 	}
 	if t.seat.Tab == 0 || ctx.Err() != nil && !errors.Is(context.Cause(ctx), ErrStopped) {
-		return Failure(inWords(cmp.Or(err, ctx.Err())))
+		return Failure(cmp.Or(err, ctx.Err()))
 	}
 	return t.conclude(ctx, err)
 }
@@ -254,7 +254,7 @@ func (t *turn) conclude(ctx context.Context, ending error) Outcome {
 	if err = cmp.Or(ending, err); errors.Is(err, errInterrupted) {
 		outcome.Pause = decision(runs.Interrupted, fmt.Sprintf("The agent in tab %s was interrupted. Retry prompts it again; skip goes on with its work as it is.", t.seat.Tab))
 	} else if err != nil {
-		outcome.Error = inWords(err).Error()
+		outcome.Error = Failure(err).Error
 	}
 	return outcome
 }
