@@ -100,7 +100,8 @@ func Load(path string) Config {
 		}
 		key, value, found := strings.Cut(line, "=")
 		err := errors.New(`expected "key = value"`)
-		if key = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(key), "_", "-")); found {
+		key = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(key), "_", "-"))
+		if found {
 			err = c.set(key, strings.TrimSpace(value), i+1)
 		}
 		if err != nil {

@@ -80,14 +80,16 @@ func (a *asker) review(only string) {
 	for _, id := range ids {
 		run, _ := a.read(a.ctx, id)
 		for _, pause := range run.Pauses {
-			if current[pause.ID] = true; a.open[pause.ID] == nil && pause.Kind != runs.ForCaller {
+			current[pause.ID] = true
+			if a.open[pause.ID] == nil && pause.Kind != runs.ForCaller {
 				a.open[pause.ID] = &question{run: run, pause: pause}
 			}
 		}
 	}
 	for id, q := range a.open {
 		if !current[id] && (only == "" || q.run.ID == only) {
-			if delete(a.open, id); q.ask != 0 {
+			delete(a.open, id)
+			if q.ask != 0 {
 				_, _ = wire.AskWithdraw.Call(a.calls, wire.AskRef{ID: q.ask}) // it may just have been answered
 			}
 		}

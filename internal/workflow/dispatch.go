@@ -49,7 +49,8 @@ func (d *driver) dispatch(n *node, crashed bool) error {
 func (d *driver) doHere(n *node, job *work.Job) {
 	ctx, stop := context.WithCancelCause(d.ctx)
 	n.stop, d.busy[n] = stop, true
-	if n.Worker = ""; d.team != nil && d.id != d.origin {
+	n.Worker = ""
+	if d.team != nil && d.id != d.origin {
 		n.Worker = d.id
 	}
 	// A model call may be repeated, but not what follows from a command.
@@ -86,7 +87,8 @@ func (d *driver) doHere(n *node, job *work.Job) {
 func (e *Engine) perform(ctx context.Context, id string, job *work.Job, interim func(work.Outcome) error) work.Outcome {
 	show := func(text []byte) {
 		signal := runs.Signal{Run: id, Node: job.Node, Text: text}
-		if e.feed.publish(signal); e.team != nil {
+		e.feed.publish(signal)
+		if e.team != nil {
 			e.team.relay(signal)
 		}
 	}
@@ -139,7 +141,8 @@ func (d *driver) expect(n *node) {
 
 func (d *driver) reported(n *node, letter runs.Letter) {
 	d.touch(n)
-	if n.Status, n.WaitsFor, n.Worker = runs.Running, "", letter.Worker; letter.Worker == d.origin {
+	n.Status, n.WaitsFor, n.Worker = runs.Running, "", letter.Worker
+	if letter.Worker == d.origin {
 		n.Worker = ""
 	}
 	var outcome work.Outcome
@@ -181,7 +184,8 @@ func (d *driver) recallJobs() {
 		if n.Queue != name {
 			continue
 		}
-		if d.withdraw(n); n.Halt != nil {
+		d.withdraw(n)
+		if n.Halt != nil {
 			d.conclude(n, work.Outcome{})
 		} else {
 			d.begin(n)

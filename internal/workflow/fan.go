@@ -81,7 +81,8 @@ func (f *fan) ended(child *runs.Entry) {
 		}
 	}
 	f.size += len(result.output) - len(f.results[i].output)
-	if f.results[i] = result; f.size > work.MaxOutput {
+	f.results[i] = result
+	if f.size > work.MaxOutput {
 		f.failure = cmp.Or(f.failure, work.ErrTooLarge.Error())
 	}
 }

@@ -53,7 +53,8 @@ type group interface {
 
 // adopt makes a node a live child.
 func (d *driver) adopt(parent, n *node) {
-	if n.parent = parent; parent.children == nil {
+	n.parent = parent
+	if parent.children == nil {
 		parent.children = map[int64]*node{}
 	}
 	parent.children[n.ID], d.live[n.ID] = n, n
@@ -64,7 +65,8 @@ func (d *driver) spawn(parent *node, name string, visit int) *node {
 	n := parent.group.define(name)
 	d.lastID++
 	n.Node = runs.Node{ID: d.lastID, Parent: parent.ID, Name: name, Path: name, Type: n.def.Type, Visit: visit, Attempt: 1, StartedAt: time.Now()}
-	if n.ParentAttempt = parent.Attempt; parent != d.root {
+	n.ParentAttempt = parent.Attempt
+	if parent != d.root {
 		n.Path = parent.Path + "/" + name
 	}
 	d.adopt(parent, n)
@@ -108,14 +110,16 @@ func (d *driver) conclude(n *node, o work.Outcome) {
 	d.rest(n)
 	n.Status, n.Output, n.Error, n.Transition = runs.Completed, o.Output, o.Error, o.Transition
 	halt := n.Halt
-	switch n.Halt = nil; {
+	n.Halt = nil
+	switch {
 	case halt != nil && halt.Error != "":
 		n.Error, o.TimedOut = halt.Error, halt.TimedOut
 	case halt != nil && (o.Error != "" || o.Transition == "" || o.Pause != nil):
 		n.Status, n.Error, n.Transition = runs.Cancelled, "", ""
 	}
 	if n.Error != "" {
-		if n.Status, n.Transition = runs.Failed, format.Error; o.TimedOut {
+		n.Status, n.Transition = runs.Failed, format.Error
+		if o.TimedOut {
 			n.Transition = format.Timeout
 		}
 		if d.retry(n, o.Transient) {

@@ -28,7 +28,8 @@ func (d *driver) restore(inputs json.RawMessage, entries []runs.Entry) error {
 			n := parent.group.define(entry.Name)
 			n.Entry = entry
 			d.adopt(parent, n)
-			if revived = append(revived, n); isGroup(n.def) {
+			revived = append(revived, n)
+			if isGroup(n.def) {
 				if err := d.reform(n); err != nil {
 					return err
 				}

@@ -104,7 +104,8 @@ func (e *Engine) admit(run *runs.Run, needs needs, site *work.Site) error {
 		return nil
 	}
 	billing, err := site.Billing()
-	if run.Backend = string(billing); err != nil || run.Cap.USD == 0 {
+	run.Backend = string(billing)
+	if err != nil || run.Cap.USD == 0 {
 		return err
 	}
 	paths, err := config.FindPaths()

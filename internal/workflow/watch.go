@@ -109,7 +109,8 @@ func (e *Engine) WatchRuns(ctx context.Context) iter.Seq[runs.Run] {
 					return // changes were missed, so the reader must list the runs again
 				}
 				run, err := e.read(ctx, id)
-				if run.Output = nil; err != nil || !yield(run) {
+				run.Output = nil
+				if err != nil || !yield(run) {
 					return
 				}
 			}

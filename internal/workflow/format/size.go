@@ -16,7 +16,8 @@ type Room int
 
 // Take counts no more than the value's JSON has, and stops once it is too much.
 func (r *Room) Take(value any) error {
-	if r.count(reflect.ValueOf(value)); *r < 0 {
+	r.count(reflect.ValueOf(value))
+	if *r < 0 {
 		return errValueTooLarge
 	}
 	return nil

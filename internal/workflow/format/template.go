@@ -31,7 +31,8 @@ func (t *Template) decode(d *decoder, p pair, f field) {
 	t.source, t.strict = p.value.Value, f.strict
 	for done := 0; ; {
 		text, rest, found := strings.Cut(t.source[done:], "{{")
-		if t.texts = append(t.texts, text); !found {
+		t.texts = append(t.texts, text)
+		if !found {
 			return
 		}
 		start, length := done+len(text)+2, expressionLength(rest)
@@ -83,7 +84,8 @@ func (t Template) Text(scope *Scope) (string, error) {
 			return "", fmt.Errorf(`{{%s}} has no value (add ?? "" if it may be empty)`, p.source)
 		}
 		text.WriteString(t.texts[i])
-		if text.WriteString(Display(value)); text.Len() > MaxValue {
+		text.WriteString(Display(value))
+		if text.Len() > MaxValue {
 			return "", errValueTooLarge
 		}
 	}
@@ -99,7 +101,8 @@ type Value struct {
 func (v *Value) decode(d *decoder, p pair, _ field) {
 	v.tree = d.tree(p.value, func(n *yaml.Node) any {
 		var t Template
-		if t.decode(d, pair{n, n}, field{}); len(t.programs) == 1 && len(t.texts) == 2 && t.texts[0]+t.texts[1] == "" {
+		t.decode(d, pair{n, n}, field{})
+		if len(t.programs) == 1 && len(t.texts) == 2 && t.texts[0]+t.texts[1] == "" {
 			return t.programs[0]
 		}
 		return t

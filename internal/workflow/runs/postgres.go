@@ -57,7 +57,8 @@ func (p *postgres) lock(ctx context.Context) (func(), error) {
 	unlock := func() { _ = conn.Close(ctx) }
 	// A statement that waited for the lock would hold up an index that its holder builds.
 	for locked := false; err == nil && !locked; {
-		if err = conn.QueryRow(ctx, "SELECT pg_try_advisory_lock(hashtext($1))", schema).Scan(&locked); !locked {
+		err = conn.QueryRow(ctx, "SELECT pg_try_advisory_lock(hashtext($1))", schema).Scan(&locked)
+		if !locked {
 			time.Sleep(20 * time.Millisecond)
 		}
 	}

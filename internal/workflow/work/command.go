@@ -88,7 +88,8 @@ func (s *Site) command(ctx context.Context, job *Job) (*exec.Cmd, error) {
 		args = append([]string{"-c", `exec "$@"`, "sh"}, c.Args...)
 	}
 	cmd := exec.CommandContext(ctx, "/bin/sh", args...)
-	if cmd.Dir = c.Cwd; !filepath.IsAbs(c.Cwd) {
+	cmd.Dir = c.Cwd
+	if !filepath.IsAbs(c.Cwd) {
 		cmd.Dir = filepath.Join(job.Dir, c.Cwd)
 	}
 	if !disk.IsDir(cmd.Dir) {

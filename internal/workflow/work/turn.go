@@ -246,7 +246,8 @@ func (t *turn) conclude(ctx context.Context, ending error) Outcome {
 	if !t.hasTranscript() {
 		cost.Unpriced = true
 	}
-	if output.Reply = t.site.Hide(output.Reply); t.seat.Task != 0 {
+	output.Reply = t.site.Hide(output.Reply)
+	if t.seat.Task != 0 {
 		output.Task, output.Branch = new(t.seat.Task.String()), &t.seat.Branch
 	}
 	outcome := Result(output)
