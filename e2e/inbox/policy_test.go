@@ -10,7 +10,9 @@ import (
 	"roost/internal/wire"
 )
 
-func needsToken(cmd string) string { return cmd + " on this target needs the BOO_TOKEN of a Boo terminal" }
+func needsToken(cmd string) string {
+	return cmd + " on this target needs the BOO_TOKEN of a Boo terminal"
+}
 
 func TestCommandsOnAgentsNeedAToken(t *testing.T) {
 	d := newDesk(roosttest.NewHome(t))

@@ -58,10 +58,10 @@ func (d Dialog) Fingerprint() string {
 
 // KeyFor is the next key on the way to an option, and says whether it is the last.
 func (d Dialog) KeyFor(option int) (key vt.Key, last bool) {
-	switch {
-	case d.selected == 0:
+	switch d.selected {
+	case 0:
 		return vt.Key{Code: rune('0' + option), Text: strconv.Itoa(option)}, true
-	case d.selected == option:
+	case option:
 		return vt.Key{Code: vt.KeyEnter}, true
 	}
 	back, on := vt.KeyUp, vt.KeyDown
