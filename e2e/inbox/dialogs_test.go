@@ -105,3 +105,11 @@ func (r *rig) answersAQuestion() {
 	r.WaitText(r.tab, "Finished CHOOSE-JOB")
 	r.WaitText(r.tab, "Keep it")
 }
+
+func TestADenialThatNoDialogTookIsNoSuccess(t *testing.T) {
+	d := newDesk(roosttest.NewHome(t))
+	tab := d.Open("sh", "-c", `printf '\033]7501;state=blocked:app=claude-code\a'; exec cat >/dev/null`)
+	d.waitState(tab, wire.InboxNeedsInput)
+	refused(d, wire.AgentRespond, wire.RespondParams{TabID: tab, Response: wire.Deny}, wire.NotReady)
+	roosttest.Equal(t, "the keys", d.Sent(tab), "\x1b")
+}

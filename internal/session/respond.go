@@ -75,6 +75,7 @@ type answer struct {
 	end         time.Time
 	holdUp      string // what to say if the end comes now
 	question    string // the fingerprint of the dialog that it is for
+	unseen      bool   // no dialog could be read as the key was pressed
 	movedAt     time.Time
 	sent, taken bool
 	// refusal is no error of the commit, which must still record the question that it has read.
@@ -87,7 +88,10 @@ func (a *answer) advance(tx *tx, tab *workspace.Tab) error {
 	err := live.Respond(func(screen *vt.Terminal, _, now time.Time) []byte {
 		d, found := tx.noteDialog(tab, screen)
 		a.refusal = a.check(tab, found)
-		if a.sent {
+		if a.sent && a.unseen {
+			// That no dialog shows proves nothing: it may be yet to come, and deaf to what came before.
+			a.taken, a.refusal = errors.Is(a.refusal, errNotWaiting), nil
+		} else if a.sent {
 			// An agent may report before it draws, and a prompt could not follow yet.
 			shown, open := prompt.ReadDialog(screen, dialogAgent(&tab.Agent))
 			a.taken, a.refusal = !open || shown.Fingerprint() != a.question || errors.Is(a.refusal, errAskedAgain), nil
@@ -95,7 +99,7 @@ func (a *answer) advance(tx *tx, tab *workspace.Tab) error {
 		if a.refusal != nil || a.sent || screen.OpenFrame() != 0 {
 			return nil
 		}
-		a.question = tab.Inbox.Question
+		a.question, a.unseen = tab.Inbox.Question, !found
 		var key vt.Key
 		if key, a.refusal = a.nextKey(tab, d, found, now.Sub(live.watch.dialogSeen), now); key.Code == 0 {
 			return nil
