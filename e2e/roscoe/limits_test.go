@@ -45,13 +45,14 @@ func TestANodePastALimitFailsAndTheServerGoesOn(t *testing.T) {
 	u := newUser(t)
 	const megabyte = "previous.output.stdout"
 	for node, want := range map[string]string{
-		`type: map, over: "1..100001", node: {type: set, value: 1}`:                      "at most 100,000 items",
-		`type: map, over: "1..2000", node: {type: set, value: "{{ ` + megabyte + ` }}"}`: "over 16 MiB",
-		`type: set, value: "{{ map(1..100000, ` + megabyte + `) }}"`:                     "over 16 MiB",
-		`type: set, value: "{{ map(1..100000, states) }}"`:                               "over 16 MiB",
-		`type: set, value: [` + strings.Repeat(`"{{ `+megabyte+` }}",`, 2000) + `]`:      "over 16 MiB",
-		`type: set, value: "` + strings.Repeat(`{{ `+megabyte+` }}`, 2000) + `"`:         "over 16 MiB",
-		`type: shell, run: "head -c 40000000 /dev/zero | tr '\\0' x"`:                    `"status":"completed"`,
+		`type: map, over: "1..100001", node: {type: set, value: 1}`:                        "at most 100,000 items",
+		`type: map, over: "1..2000", node: {type: set, value: "{{ ` + megabyte + ` }}"}`:   "over 16 MiB",
+		`type: set, value: "{{ map(1..100000, ` + megabyte + `) }}"`:                       "over 16 MiB",
+		`type: set, value: "{{ map(1..100000, states) }}"`:                                 "over 16 MiB",
+		`type: set, value: [` + strings.Repeat(`"{{ `+megabyte+` }}",`, 2000) + `]`:        "over 16 MiB",
+		`type: set, value: "` + strings.Repeat(`{{ `+megabyte+` }}`, 2000) + `"`:           "over 16 MiB",
+		`type: shell, run: [echo, ` + strings.Repeat(`"{{ `+megabyte+` }}.",`, 2000) + `]`: "over 16 MiB",
+		`type: shell, run: "head -c 40000000 /dev/zero | tr '\\0' x"`:                      `"status":"completed"`,
 	} {
 		path := u.Write("w.workflow.yaml", `id: w
 initial: a
