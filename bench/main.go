@@ -20,6 +20,8 @@ type options struct {
 	seed                  uint64
 	rounds                int
 	megabytes, tabs, keys int
+	sweep                 bool
+	runs, files           int
 }
 
 func main() {
@@ -32,6 +34,9 @@ func main() {
 	flag.IntVar(&o.megabytes, "mb", 32, "megabytes to cat")
 	flag.IntVar(&o.tabs, "tabs", 50, "tabs to open for memory and idle CPU")
 	flag.IntVar(&o.keys, "keys", 300, "keys to press in a round beside a flood, and three times those pressed when idle")
+	flag.BoolVar(&o.sweep, "sweep", false, "time every op, command, verb, tool, route and action at two sizes instead; -only then takes any part of a step")
+	flag.IntVar(&o.runs, "runs", 1000, "stored runs at the sweep's usual size")
+	flag.IntVar(&o.files, "files", 10_000, "files in the repository at the sweep's usual size")
 	flag.Parse()
 	if o.seed == 0 {
 		o.seed = 1 + rand.Uint64N(1e9)
@@ -43,7 +48,7 @@ func main() {
 }
 
 func run(o options) error {
-	if flag.NArg() > 0 || o.rounds < 0 || min(o.megabytes, o.tabs, o.keys) < 1 {
+	if flag.NArg() > 0 || o.rounds < 0 || min(o.megabytes, o.tabs, o.keys, o.runs, o.files) < 1 {
 		return errors.New("it takes only flags, and their numbers must be positive; see -help")
 	}
 	if err := adoptOrphans(); err != nil {
@@ -55,6 +60,9 @@ func run(o options) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	go cleanUpOnSignal(dir)
+	if o.sweep {
+		return sweep(o, inputs{dir, o.seed})
+	}
 
 	chosen, err := choose(allMeasurements(o, inputs{dir, o.seed}), o.only)
 	if err != nil {

@@ -22,6 +22,7 @@ type terminal struct {
 	awaited       atomic.Int32 // a rune, or 0
 	arrived       chan time.Time
 	received      atomic.Int64 // bytes
+	receivedAt    atomic.Int64 // Unix nanoseconds
 	closed        chan struct{}
 	lastRead      []byte // valid once closed
 }
@@ -68,6 +69,7 @@ func (t *terminal) drain(fd int, outer size, skim bool) {
 		}
 		t.lastRead = buffer[:n]
 		t.received.Add(int64(n))
+		t.receivedAt.Store(now.UnixNano())
 		if skim && n > skimmedBytes {
 			t.lastRead, scan.state = buffer[n-skimmedBytes:n], inText
 		}
