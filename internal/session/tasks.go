@@ -60,6 +60,7 @@ func (s *Session) loadTasks() {
 // resumeTasks finishes what the last session was doing, and measures the tasks.
 func (s *Session) resumeTasks() {
 	s.resumeLaunches()
+	go s.tasks.book.EmptyTrash()
 	records, _ := s.tasks.book.All()
 	for _, r := range records {
 		if !r.Live() {
@@ -110,6 +111,7 @@ func (s *Session) changeTask(ref wire.TaskRef, change func(context.Context, *tas
 	}
 	defer s.tasks.book.Lock(r.Repo)()
 	defer s.measureTaskSoon(r.ID)
+	defer func() { go s.tasks.book.EmptyTrash() }()
 	ctx, cancel := gitContext()
 	defer cancel()
 	if r, err = s.tasks.book.Get(r.ID); err != nil {

@@ -39,6 +39,8 @@ type Book struct {
 	root string
 	file store.Document[[]Record]
 
+	emptying sync.Mutex
+
 	mu      sync.Mutex
 	records []Record // oldest first; replaced, never altered
 	broken  error

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -64,6 +65,10 @@ func (d *desk) discard(r *Record) {
 	d.must(d.Remove(ctx, r, wire.StageDiscarded))
 	if left := d.main.Git("branch", "--list", r.Branch); exists(r.Path) || left != "" || strings.Contains(d.main.Git("worktree", "list"), r.Path+" ") {
 		d.Fatalf("%s or its branch %q is still there", r.Path, left)
+	}
+	d.EmptyTrash()
+	if trash, _ := filepath.Glob(filepath.Join(filepath.Dir(r.Path), trashPrefix+"*")); len(trash) > 0 {
+		d.Fatalf("%q is still there", trash)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -78,6 +77,7 @@ func (b *Book) beginRemoval(ctx context.Context, r *Record, toward wire.TaskStag
 }
 
 // Remove saves all of a task's work, and only then takes away its worktree and its branch.
+// The files are left for [Book.EmptyTrash].
 func (b *Book) Remove(ctx context.Context, r *Record, toward wire.TaskStage) error {
 	if err := b.beginRemoval(ctx, r, toward); err != nil {
 		return err
@@ -150,16 +150,8 @@ func (r Record) dropWorktree(ctx context.Context) {
 	if r.Removal.Admin == "" {
 		return
 	}
-	if os.RemoveAll(r.shelf("tree")) != nil { // some tools make their caches read-only
-		_ = filepath.WalkDir(r.shelf("tree"), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700)
-			}
-			return nil
-		})
-		if err := os.RemoveAll(r.shelf("tree")); err != nil {
-			slog.Warn("cannot delete all of a task's worktree", "error", err)
-		}
+	if err := r.trashTree(); err != nil {
+		slog.Warn("cannot delete a task's worktree", "error", err)
 	}
 	r.tidyShelf()
 }
