@@ -48,6 +48,8 @@ func TestANodePastALimitFailsAndTheServerGoesOn(t *testing.T) {
 		`type: map, over: "1..100001", node: {type: set, value: 1}`:                        "at most 100,000 items",
 		`type: map, over: "1..2000", node: {type: set, value: "{{ ` + megabyte + ` }}"}`:   "over 16 MiB",
 		`type: set, value: "{{ map(1..100000, ` + megabyte + `) }}"`:                       "over 16 MiB",
+		`type: set, value: "{{ toJSON(map(1..100000, states)) }}"`:                         "over 16 MiB",
+		`type: set, value: "{{ string(map(1..100000, ` + megabyte + `)) }}"`:               "over 16 MiB",
 		`type: set, value: "{{ map(1..100000, states) }}"`:                                 "over 16 MiB",
 		`type: set, value: [` + strings.Repeat(`"{{ `+megabyte+` }}",`, 2000) + `]`:        "over 16 MiB",
 		`type: set, value: "` + strings.Repeat(`{{ `+megabyte+` }}`, 2000) + `"`:           "over 16 MiB",

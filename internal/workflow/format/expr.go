@@ -56,7 +56,8 @@ func (d *decoder) compile(source string, scalar *yaml.Node, offset int) *program
 	p := d.programs[source]
 	if p == nil {
 		p = &program{source: source}
-		p.code, p.err = expr.Compile(source, expr.Env(&Scope{}), expr.Patch(forgiving{}), expr.Function(withFields, nilUnlessObject))
+		p.code, p.err = expr.Compile(source, expr.Env(&Scope{}), expr.Patch(forgiving{}), expr.Function(withFields, nilUnlessObject),
+			expr.Patch(visitor(measureBeforeWriting)), expr.Function(measured, unlessTooLarge))
 		d.programs[source] = p
 	}
 	d.uses = append(d.uses, use{p, scalar, offset, d.mapping > 0})

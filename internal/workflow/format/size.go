@@ -3,6 +3,8 @@ package format
 import (
 	"errors"
 	"reflect"
+
+	"github.com/expr-lang/expr/ast"
 )
 
 // MaxValue bounds what a node takes in and gives out, and so each expression.
@@ -45,3 +47,15 @@ func (r *Room) count(v reflect.Value) {
 		}
 	}
 }
+
+const measured = "$measured"
+
+// measureBeforeWriting guards the two functions that write a whole value out
+// before the library looks at its budget.
+func measureBeforeWriting(n ast.Node) {
+	if call, ok := n.(*ast.BuiltinNode); ok && (call.Name == "toJSON" || call.Name == "string") && len(call.Arguments) == 1 {
+		call.Arguments = []ast.Node{&ast.CallNode{Callee: &ast.IdentifierNode{Value: measured}, Arguments: call.Arguments}}
+	}
+}
+
+func unlessTooLarge(args ...any) (any, error) { return args[0], new(Room(MaxValue)).Take(args[0]) }
