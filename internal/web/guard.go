@@ -18,14 +18,15 @@ import (
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
-const cookieLife = 365 * 24 * time.Hour // the token ends sooner, with its server
+const cookieLife = 365 * 24 * time.Hour
 
 // guard stands before every route.
 type guard struct {
-	lock   api.Lock
-	public *url.URL // nil without --public-url
-	next   http.Handler
-	spent  sync.Map // the tickets that have been used
+	lock       api.Lock
+	browserKey string
+	public     *url.URL // nil without --public-url
+	next       http.Handler
+	spent      sync.Map // the tickets that have been used
 }
 
 // parsePublicURL reads an origin as people type it, and spells it as a browser does.
@@ -86,14 +87,14 @@ func (g *guard) fromOwnPage(r *http.Request, isAPI bool) bool {
 	return !isAPI || slices.Contains([]string{"", "none", "same-origin"}, r.Header.Get("Sec-Fetch-Site"))
 }
 
-func (g *guard) isToken(text string) bool {
-	return subtle.ConstantTimeCompare([]byte(strings.TrimSpace(text)), []byte(g.lock.Token)) == 1
+func matches(text, secret string) bool {
+	return subtle.ConstantTimeCompare([]byte(strings.TrimSpace(text)), []byte(secret)) == 1
 }
 
 // redeem takes the token, or a ticket for the first time.
 func (g *guard) redeem(text string) bool {
 	if !g.lock.Issued(text) {
-		return g.isToken(text)
+		return matches(text, g.lock.Token)
 	}
 	_, used := g.spent.LoadOrStore(text, true)
 	return !used
@@ -101,19 +102,19 @@ func (g *guard) redeem(text string) bool {
 
 func (g *guard) signedIn(r *http.Request) bool {
 	if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); ok {
-		return g.isToken(token)
+		return matches(token, g.lock.Token)
 	}
-	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return g.isToken(c.Value) })
+	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return matches(c.Value, g.browserKey) })
 }
 
 // cookieName has the port that the browser sees, as cookies do not tell ports apart.
 func cookieName(r *http.Request) string { return "roscoe" + (&url.URL{Host: r.Host}).Port() }
 
-// signIn moves the token from the address to a cookie.
+// signIn trades the token in the address for a cookie.
 func (g *guard) signIn(w http.ResponseWriter, r *http.Request) {
 	proxied := g.isPublic(r.Host) || r.Header.Get("X-Forwarded-Proto") == "https"
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName(r), Value: g.lock.Token, Path: "/", MaxAge: int(cookieLife.Seconds()),
+		Name: cookieName(r), Value: g.browserKey, Path: "/", MaxAge: int(cookieLife.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: proxied && g.public != nil && g.public.Scheme == "https",
 	})
 	query := r.URL.Query()

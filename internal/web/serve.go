@@ -41,7 +41,9 @@ type Options struct {
 	Port *int
 	// PublicURL is one more origin that may reach the server, through a proxy or a tunnel.
 	PublicURL string
-	Log       *slog.Logger
+	// SignOut makes every browser sign in again.
+	SignOut bool
+	Log     *slog.Logger
 	// Ready is called once commands can find the server.
 	Ready func(Info)
 }
@@ -61,7 +63,7 @@ type Info struct {
 type RunningError struct{ api.Lock }
 
 func (e *RunningError) Error() string {
-	return fmt.Sprintf("roscoe is already serving at %s (process %d)", e.URL(), e.PID)
+	return fmt.Sprintf("a server is already running at %s (process %d)", e.URL(), e.PID)
 }
 
 // Serve runs the engine and the server until ctx ends, and then returns nil.
@@ -85,6 +87,9 @@ func Serve(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer claimed.Close()
+	if guard.browserKey, err = browserKey(o.Home, o.SignOut); err != nil {
+		return err
+	}
 	listeners, err := listen(port)
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (p Place) Connect(ctx context.Context) (*api.Client, error) {
 		return nil, fmt.Errorf("cannot start the server: %w (its log is %s)", err, p.LogPath())
 	}
 	if client, err = api.Connect(ctx, p.Home); err == nil && outcome == Started {
-		fmt.Fprintf(os.Stderr, "roscoe: started a server at %s; `roscoe serve --stop` ends it\n", client.URL())
+		fmt.Fprintf(os.Stderr, "roscoe: started a server at %s; `roscoe serve` prints its sign-in link, and `roscoe serve --stop` ends it\n", client.URL())
 	}
 	return client, err
 }
