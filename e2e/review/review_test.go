@@ -67,6 +67,16 @@ func (r *review) waitGone(text string) {
 }
 
 // find returns the cell at which a text begins.
+func (r *review) waitClosed() {
+	r.T.Helper()
+	roosttest.Eventually(r.T, func() error {
+		if r.Tab(r.tab) != nil {
+			return fmt.Errorf("the tab is still open")
+		}
+		return nil
+	})
+}
+
 func (r *review) find(text string) (col, row int) {
 	r.T.Helper()
 	r.wait(text)
@@ -123,12 +133,7 @@ func TestCommentsByKeyAndMouseOutliveTheTabAndReachTheAgent(t *testing.T) {
 	r.wait("No agent runs in this project", "2 comments")
 
 	r.press("q")
-	roosttest.Eventually(t, func() error {
-		if r.Tab(r.tab) != nil {
-			return fmt.Errorf("the tab is still open")
-		}
-		return nil
-	})
+	r.waitClosed()
 	r.repo.Write("cart.py", "import tax\ndef total(items):\n    return 1.2 * sum(items)\n")
 	r.open()
 	r.wait("Name the rate", "this go?")
@@ -137,9 +142,17 @@ func TestCommentsByKeyAndMouseOutliveTheTabAndReachTheAgent(t *testing.T) {
 	claude.WaitReady(r.Conn, worker)
 	r.click("send to agent")
 	r.wait("Send 2 comments to Claude Code")
-	r.press("Otherwise good.\r")
+	r.press("Otherwise good.\x03q")
+	r.waitClosed()
+	r.open()
+	r.wait("Name the rate")
+	r.press("s")
+	r.wait("Otherwise good.")
+	r.press("\r")
 	r.wait("Sent 2 comments to Claude Code.")
 	r.waitGone("Name the rate")
+	r.press("s")
+	r.wait("An overall note, if you like")
 	r.WaitText(worker, "Addressed")
 	r.WaitState(worker, agent.StateIdle)
 	want := `Review of your changes. Please address each point:\n\n1. cart.py:2\n   > return sum(items)\n   Why did\n   this go?\n\n` +

@@ -26,6 +26,7 @@ type Store struct {
 type saved struct {
 	LastID  wire.ID                   `json:"last_id"`
 	Reviews map[string][]wire.Comment `json:"reviews"`
+	Notes   map[string]string         `json:"notes,omitempty"`
 }
 
 // NewStore reads nothing yet.
@@ -37,6 +38,33 @@ func NewStore(stateDir string) *Store {
 func (s *Store) List(review string) ([]wire.Comment, error) {
 	all, err := s.file.Load()
 	return append([]wire.Comment{}, all.Reviews[review]...), err
+}
+
+// Note returns a review's overall note.
+func (s *Store) Note(review string) (string, error) {
+	all, err := s.file.Load()
+	return all.Notes[review], err
+}
+
+// SetNote replaces a review's overall note. An empty one removes it.
+func (s *Store) SetNote(review, note string) error {
+	if len(note) > maxTextBytes {
+		return wire.Errorf(wire.TooLarge, "a note is at most 64 KiB")
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all, err := s.file.Load()
+	if err != nil || all.Notes[review] == note {
+		return err
+	}
+	if all.Notes == nil {
+		all.Notes = map[string]string{}
+	}
+	all.Notes[review] = note
+	if note == "" {
+		delete(all.Notes, review)
+	}
+	return s.file.Save(all)
 }
 
 // Set adds a comment, or replaces the one with its id.

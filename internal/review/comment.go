@@ -42,6 +42,10 @@ func (m *model) beginComment() {
 func (m *model) closeEditor() {
 	if m.sending {
 		m.note = m.editor.String()
+		_, err := call(m.session, wire.ReviewSetNote, wire.ReviewSendParams{ReviewRef: m.session.ref, Note: m.note})
+		if m.noteKept = err == nil; err != nil {
+			m.complain(err)
+		}
 	}
 	m.editor, m.sending = nil, false
 	m.arrange()
@@ -118,6 +122,9 @@ func (m *model) beginSending() {
 	case review.AgentTabID == 0:
 		m.status = tui.Line{tui.Warning.Text("No agent runs in this project. Your comments are kept until one does.")}
 	default:
+		if m.note == "" || m.noteKept {
+			m.note = review.Note
+		}
 		m.recipient, m.editor, m.sending = agent.DisplayName(review.Agent), tui.NewEditor(m.note), true
 	}
 }

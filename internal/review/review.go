@@ -32,8 +32,9 @@ type model struct {
 	editor  *tui.Editor
 	caret   image.Point
 	sending bool
-	// note is kept until it has reached the recipient.
+	// note is the overall note, and noteKept says that the session has it too.
 	note, recipient string
+	noteKept        bool
 	inFlight        bool
 	deleted         *wire.Comment
 	status          tui.Line

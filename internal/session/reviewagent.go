@@ -80,5 +80,8 @@ func (s *Session) sendReview(c *call, p wire.ReviewSendParams) (sent wire.Review
 		return sent, err
 	}
 	sent = wire.ReviewSent{TabID: changes.AgentTabID, Agent: changes.Agent, Comments: len(changes.Comments)}
-	return sent, cmp.Or(s.tasks.comments.Forget(key, changes.Comments), s.announceComments(review))
+	if p.Note == changes.Note {
+		err = s.tasks.comments.SetNote(key, "")
+	}
+	return sent, cmp.Or(err, s.tasks.comments.Forget(key, changes.Comments), s.announceComments(review))
 }

@@ -15,6 +15,7 @@ func init() {
 	handle(wire.ReviewDiff, (*Session).reviewDiff, ungated|slow)
 	handle(wire.ReviewSetComment, (*Session).setComment, ungated|slow)
 	handle(wire.ReviewDeleteComment, (*Session).deleteComment, ungated|slow)
+	handle(wire.ReviewSetNote, (*Session).setNote, ungated|slow)
 }
 
 // commentsKey names a review in the store. A task's comments follow it to
@@ -33,6 +34,9 @@ func (s *Session) getReview(_ *call, ref wire.ReviewRef) (review wire.Review, er
 		return review, err
 	}
 	review.AgentTabID, review.Agent = s.reviewedAgent(review)
+	if review.Note, err = s.tasks.comments.Note(commentsKey(review)); err != nil {
+		return review, err
+	}
 	review.Comments, err = s.tasks.comments.List(commentsKey(review))
 	return review, err
 }
@@ -102,6 +106,10 @@ func (s *Session) setComment(_ *call, p wire.ReviewCommentParams) (comment wire.
 
 func (s *Session) deleteComment(_ *call, p wire.ReviewDeleteParams) (wire.Empty, error) {
 	return wire.Empty{}, s.changeComments(p.ReviewRef, func(key string) error { return s.tasks.comments.Delete(key, p.CommentID) })
+}
+
+func (s *Session) setNote(_ *call, p wire.ReviewSendParams) (wire.Empty, error) {
+	return wire.Empty{}, s.changeComments(p.ReviewRef, func(key string) error { return s.tasks.comments.SetNote(key, p.Note) })
 }
 
 func (s *Session) changeComments(ref wire.ReviewRef, change func(key string) error) error {

@@ -9,6 +9,8 @@ var (
 	ReviewDiff          = Op[ReviewRef, ReviewChanges]{"review.diff"}
 	ReviewSetComment    = Op[ReviewCommentParams, Comment]{"review.set_comment"}
 	ReviewDeleteComment = Op[ReviewDeleteParams, Empty]{"review.delete_comment"}
+	// ReviewSetNote keeps an overall note until a review.send has carried it.
+	ReviewSetNote = Op[ReviewSendParams, Empty]{"review.set_note"}
 	// ReviewSend submits the comments to the agent as one message, and then forgets them.
 	ReviewSend = Op[ReviewSendParams, ReviewSent]{"review.send"}
 )
@@ -46,6 +48,8 @@ type Review struct {
 	AgentTabID ID     `json:"agent_tab_id,omitempty"`
 	// Comments are in order of file and line.
 	Comments []Comment `json:"comments"`
+	// Note is the overall note that has not been sent yet.
+	Note string `json:"note,omitempty"`
 }
 
 // ReviewChanges has its comments on the lines where their sources are now.
