@@ -29,6 +29,9 @@ func TestAnswerReviewAndMergeARealAgentsTask(t *testing.T) {
 	model.On("Count quantities", agents.Reply{Command: "sed -i 's/item.price/item.price * item.quantity/' cart.js", Text: "The total now counts quantities."})
 	model.On("Tidy up", agents.Reply{Command: "touch denied", Text: "Tidied."})
 	model.On("Add a note", agents.Reply{Command: "echo '<b id=injected>' > '<i id=injected>.md'", Text: "Noted."})
+	model.On("Do a lot", agents.Reply{Command: strings.Repeat("touch denied\n", 80)})
+	model.On("Ask me", agents.Reply{Tool: "AskUserQuestion", Text: "As you say.", Input: `{"questions": [{"question": "Drop the table?",
+		"header": "Table", "multiSelect": false, "options": [{"label": "Yes", "description": ""}, {"label": "Keep it", "description": "safer"}]}]}`})
 	model.On("default to one", agents.Reply{Text: "I have read the review."})
 	session := h.Start()
 	s := serve(h)
@@ -44,7 +47,29 @@ func TestAnswerReviewAndMergeARealAgentsTask(t *testing.T) {
 		p.inspect("agents")
 	}
 	small.click("Approve")
-	session.WaitText(task.TabID, "The total now counts quantities.")
+	small.seesIn("article .prompt", "The total now counts quantities.")
+
+	reply := func(text string) {
+		small.seesIn("article .badge", "done")
+		small.fill("Reply to", text)
+		small.click("Send")
+	}
+	reply("Ask me")
+	small.seesIn(".question", "Drop the table?")
+	small.lacks("Approve")
+	small.inspect("question")
+	small.click("2. Keep it")
+	small.seesIn("article .prompt", "As you say.")
+	session.WaitText(task.TabID, "→ Keep it")
+
+	reply("Do a lot")
+	small.seesIn(".question", "shows only part of this")
+	small.lacks("Approve")
+	small.lacks("All its options")
+	small.inspect("cut")
+	small.click("Deny")
+	small.seesIn("article .badge", "done")
+	small.lacks("As you say.")
 
 	for _, turn := range [][3]string{{"Tidy up", "touch denied", "Deny"}, {"Add a note", "injected", "1. Yes"}} {
 		large.seesIn("article .badge", "done")

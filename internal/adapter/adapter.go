@@ -44,6 +44,9 @@ func Translate(source, event string, data []byte) (agent.Report, bool) {
 	if source == agent.SourceClaude {
 		report.Transcript = clip(p.text("transcript_path"))
 	}
+	if report.Lifecycle == agent.Finished {
+		report.Reply = clip(strings.TrimSpace(p.text("last_assistant_message")))
+	}
 	if tool := p.text("tool_name"); tool != "" && report.Metadata == nil {
 		report.Metadata = metadata{"tool": clip(tool)}
 	}

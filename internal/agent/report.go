@@ -50,6 +50,8 @@ type Report struct {
 	Metadata    map[string]string `json:"metadata,omitempty"`
 	// Transcript is the path of the conversation's, from Claude Code.
 	Transcript string `json:"transcript_path,omitempty"`
+	// Reply is what the agent said at the end of its turn, for the inbox.
+	Reply string `json:"reply,omitempty"`
 }
 
 // Reasons for which a report is dropped.

@@ -37,7 +37,7 @@ func describeAsk(out *plain, ask wire.Ask) {
 func describeItem(out *plain, item wire.InboxItem) {
 	heading := item.Label
 	if said := cmp.Or(item.Message, item.Tool); said != nil {
-		heading += ": " + *said
+		heading += ": " + strings.Join(strings.Fields(*said), " ")
 	}
 	out.line("%s tab %s [%s] %s", cmp.Or(marked(item.Attention, "!"), " "), item.TabID, item.State, heading)
 	if item.Dialog != nil {

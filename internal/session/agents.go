@@ -14,6 +14,8 @@ const (
 	maxOwnerBytes = 64 << 10
 	// keptMessageBytes is how much of a notification the tab's record keeps.
 	keptMessageBytes = 1024
+	// keptReplyCharacters is how much of an agent's last reply the inbox shows.
+	keptReplyCharacters = 600
 )
 
 // changeAgent applies a change to a tab's agent record, with all that follows.
@@ -57,6 +59,10 @@ func (s *Session) reportAgent(c *call, p wire.TabAgentReportParams) (result wire
 			return wire.Errorf(wire.TooLarge, "an agent's source, session, detail and metadata come to at most 64 KiB")
 		}
 		outcome := tx.join(tab, hook)
+		if outcome.Accepted && p.Reply != "" {
+			tab.Inbox.Reply = words.Cut(p.Reply, keptReplyCharacters)
+			tx.touch(tab)
+		}
 		result = wire.TabAgentReportResult{Accepted: outcome.Accepted, Tab: tx.describeTab(tab)}
 		return nil
 	})

@@ -68,6 +68,9 @@ func unixSeconds(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
 
 // noteMessage keeps what an agent last said, for as long as that is true.
 func (tx *tx) noteMessage(tab *workspace.Tab, before agent.Lifecycle, outcome agent.Outcome) {
+	if now := tab.Agent.Lifecycle; now != before && now != agent.Finished {
+		tab.Inbox.Reply = ""
+	}
 	message := tab.Inbox.Message
 	if outcome.Attention == agent.AttentionSet {
 		message = kept(outcome.Body)
@@ -163,6 +166,14 @@ func (s *Session) listInbox(_ *call, p wire.InboxParams) (inbox wire.Inbox, err 
 	return inbox, err
 }
 
+// itemMessage prefers a finished agent's own words to the news that it has finished.
+func itemMessage(entry workspace.Entry) string {
+	if entry.State == string(wire.InboxDone) && (entry.Message == "" || entry.Message == agent.TurnComplete) {
+		return cmp.Or(entry.Reply, entry.Message)
+	}
+	return entry.Message
+}
+
 func (s *Session) describeItem(tab *workspace.Tab) wire.InboxItem {
 	owner, project := tab.Agent.Owner, s.ws.ProjectOf(tab.ID)
 	cwd, place := cmp.Or(owner.Metadata[metadataCwd], tab.Agent.Process.Dir, tab.Cwd), project.Name
@@ -172,7 +183,7 @@ func (s *Session) describeItem(tab *workspace.Tab) wire.InboxItem {
 	return wire.InboxItem{
 		TabID: tab.ID, ProjectID: project.ID, Agent: owner.Source, Label: agent.DisplayName(owner.Source) + " — " + place,
 		State: wire.InboxState(tab.Inbox.State), Attention: wantsAttention(tab), UpdatedAt: tab.Inbox.UpdatedAt,
-		Message: wire.OrNull(tab.Inbox.Message), Tool: wire.OrNull(owner.Metadata[metadataTool]), SessionID: wire.OrNull(owner.SessionID), Cwd: wire.OrNull(cwd),
+		Message: wire.OrNull(itemMessage(tab.Inbox)), Tool: wire.OrNull(owner.Metadata[metadataTool]), SessionID: wire.OrNull(owner.SessionID), Cwd: wire.OrNull(cwd),
 	}
 }
 

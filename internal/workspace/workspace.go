@@ -49,6 +49,8 @@ type Entry struct {
 	UpdatedAt float64 `json:"updated_at,omitempty"`
 	// Question is the fingerprint of the dialog on its screen.
 	Question string `json:"question,omitempty"`
+	// Reply is what the agent said at the end of its last turn, until the next begins.
+	Reply string `json:"reply,omitempty"`
 }
 
 // Notification is the last one that a tab raised.
