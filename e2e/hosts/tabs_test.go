@@ -157,7 +157,7 @@ func TestATaskThatAHostIsSlowToStartDoesNotTakeTheKeys(t *testing.T) {
 		far.Run("/bin/sh", "-c", "mkfifo gate && git init -q && git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m first")
 		far.Write(".git/hooks/post-checkout", "#!/bin/sh\ncat ~/gate\n")
 	})
-	s.Type(leader + "Nslow\r\r")
+	s.Type(leader + "N\tslow\r")
 	s.WaitText("Starting…")
 	s.Type(escape)
 	s.worksLocally("meanwhile")

@@ -52,9 +52,9 @@ func TestTasksAreStartedMergedDiscardedAndRestored(t *testing.T) {
 	}
 	d.Type(leader + "M")
 	d.WaitText("not an agent task")
-	d.Type(leader + "Nfirst\r")
+	d.Type(leader + "N")
 	d.Paste("Count to three\nin words")
-	d.Type("\t\tlots\r")
+	d.Type("\tfirst\t\tlots\r")
 	d.WaitText("A budget is a number")
 	d.Type(escape + leader + "N\x152.5\r") // the form has kept what was typed
 	first := d.task("first")
@@ -62,7 +62,7 @@ func TestTasksAreStartedMergedDiscardedAndRestored(t *testing.T) {
 	d.WaitText("first cannot be merged")
 	edit(first, "one\ntwo\nthree\n")
 
-	d.Type(escape + leader + "Nsecond\r\r")
+	d.Type(escape + leader + "N\tsecond\r")
 	second := d.task("second")
 	edit(second, "uno\n")
 	d.WaitText("+2 −0 in 1 file")
@@ -103,12 +103,12 @@ func TestTasksAreStartedMergedDiscardedAndRestored(t *testing.T) {
 func TestReviewAndTimelineOpenByKey(t *testing.T) {
 	d, model := repoDesk(t)
 	model.On("say-hello", agents.Reply{Text: "Hello from the task"})
-	d.Type(leader + "Ngreet\rsay-hello\r")
-	task := d.task("greet")
+	d.Type(leader + "Nsay-hello\r")
+	task := d.task("say-hello")
 	d.WaitText("Hello from the task")
 	d.opens(leader + "C")
 	d.WaitText("Timeline")
-	d.WaitText("say-hello")
+	d.WaitText("1 say-hello")
 	d.home.Write(strings.TrimPrefix(task.Path, d.home.Dir)+"/new.txt", "a fresh line\n")
 	d.opens(leader + "D")
 	d.WaitText("a fresh line")
@@ -117,7 +117,7 @@ func TestReviewAndTimelineOpenByKey(t *testing.T) {
 func TestWhatGoesWrongShortOfFailureIsSaid(t *testing.T) {
 	d, _ := repoDesk(t)
 	d.home.Write("shop/.git/hooks/post-checkout", "#!/bin/sh\necho no dependencies; exit 1\n")
-	d.Type(leader + "Nflawed\r\r")
+	d.Type(leader + "N\tflawed\r")
 	task := d.task("flawed")
 	d.WaitText("hook failed: no dependencies")
 

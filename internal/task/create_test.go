@@ -19,6 +19,13 @@ func TestNames(t *testing.T) {
 	} {
 		roosttest.Equal(t, title, slug(title), want)
 	}
+	for prompt, want := range map[string]string{
+		"Mention tasks in the changelog, underneath the release": "Mention tasks in the changelog",
+		"Mention tasks in the changelog, under an old release":   "Mention tasks in the changelog, under an",
+		"Mention tasks in the changelog":                         "Mention tasks in the changelog",
+	} {
+		roosttest.Equal(t, "a title of whole words", Title("", prompt), want)
+	}
 	roosttest.Equal(t, "a prompt's title", Title(" ", "é\x1b[2J\n"+strings.Repeat("é", 50)), "é [2J "+strings.Repeat("é", 34))
 
 	d := newDesk(t, "f", "")

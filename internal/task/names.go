@@ -28,7 +28,16 @@ func Title(name, prompt string) string {
 	oneLine := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	}
-	return cmp.Or(oneLine(name), strings.TrimSpace(fmt.Sprintf("%.*s", maxNameLength, oneLine(prompt))))
+	return cmp.Or(oneLine(name), firstWords(oneLine(prompt)))
+}
+
+// firstWords fits a line into a name. It cuts inside a word only if half of the room would stay empty.
+func firstWords(line string) string {
+	head := fmt.Sprintf("%.*s", maxNameLength, line)
+	if space := strings.LastIndexByte(head, ' '); head != line && line[len(head)] != ' ' && space > len(head)/2 {
+		return strings.TrimRight(head[:space], ",;:")
+	}
+	return strings.TrimSpace(head)
 }
 
 func slug(title string) string {

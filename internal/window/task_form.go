@@ -15,8 +15,8 @@ var taskAgents = known.Launchable()
 
 // The parts of a taskForm, from the top.
 const (
-	partName = iota
-	partPrompt
+	partPrompt = iota
+	partName
 	partAgent
 	partBudget
 	partCount
@@ -47,7 +47,7 @@ func (f *taskForm) start(w *Window) {
 	switch {
 	case f.starting:
 	case params.Name == "" && params.Prompt == "":
-		f.problem, f.part = "A task needs a name or a prompt.", partName
+		f.problem, f.part = "A task needs a name or a prompt.", partPrompt
 	case budget != "" && !(params.BudgetUSD > 0 && params.BudgetUSD <= math.MaxFloat64):
 		f.problem, f.part = "A budget is a number of dollars, such as 2.50.", partBudget
 	default:
@@ -89,8 +89,6 @@ func (f *taskForm) key(w *Window, k vt.Key) {
 	case f.starting:
 	case step != 0:
 		f.part = (f.part + partCount + step) % partCount
-	case accepts(k) && f.part == partName:
-		f.part = partPrompt
 	case accepts(k) && !breaksLine(k):
 		f.start(w)
 	case f.part != partAgent:
@@ -111,8 +109,8 @@ func (f *taskForm) draw(w *Window) {
 	w.dismissOutside()
 	inside := w.box(w.centered(width, promptRows+statusRows+8), "New agent task")
 	x, y, end := inside.Min.X, inside.Min.Y, inside.Max.X
-	labels := [partCount]string{"Name", "Prompt", "Agent", "Budget"}
-	hints := [partCount]string{"Taken from the prompt, if you leave it empty", "The agent's first message. Shift+Enter adds a line", "", "In dollars, or empty for none"}
+	labels := [partCount]string{"Prompt", "Name", "Agent", "Budget"}
+	hints := [partCount]string{"The agent's first message. Shift+Enter adds a line", "Taken from the prompt, if you leave it empty", "", "In dollars, or empty for none"}
 	var caret *image.Point
 	for part, label := range labels {
 		area, style, bg := strip(x+labelCols, y, end), w.mutedOnPanel(), w.theme.Panel
