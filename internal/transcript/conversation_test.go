@@ -98,6 +98,7 @@ func TestWhichRecordsBeginATurn(t *testing.T) {
 		user("<system-reminder>"), user("<bash-input>ls"), user(" "), user("[Request interrupted by user]"),
 		user("<command-message>fix</command-message>\n<command-name>/fix</command-name><command-args>it</command-args>"), says("a", 5, ""),
 		user("summary", `"isCompactSummary":true,`), user(strings.Repeat("é", 501)),
+		user("<pasted_content id=\"2\">\nall of it\n</pasted_content id=\"2\">\n"),
 	))
 	var have []string
 	for _, turn := range timeline.Turns {
@@ -105,7 +106,7 @@ func TestWhichRecordsBeginATurn(t *testing.T) {
 	}
 	roosttest.Equal(t, "turns", have, []string{
 		"prompt look [pasted 2 lines] and [pasted 1 line] <pasted_content true", "command /fix it false",
-		"compacted Continued after compacting the context false", "prompt " + strings.Repeat("é", 499) + "… false",
+		"compacted Continued after compacting the context false", "prompt " + strings.Repeat("é", 499) + "… false", "prompt all of it false",
 	})
 }
 

@@ -145,6 +145,7 @@ func element(text, name string) string {
 }
 
 // foldPastes puts a count of lines in the place of each long paste. Either tag may have attributes.
+// A prompt that is nothing but a paste, as those of scripts and reviews are, keeps its text.
 func foldPastes(text string) string {
 	var folded strings.Builder
 	for {
@@ -154,6 +155,9 @@ func foldPastes(text string) string {
 		_, after, closed := strings.Cut(rest, ">")
 		if !closed {
 			return folded.String() + text
+		}
+		if folded.Len() == 0 && strings.TrimSpace(before) == "" && strings.TrimSpace(after) == "" {
+			return strings.TrimSpace(pasted)
 		}
 		folded.WriteString(before)
 		fmt.Fprintf(&folded, "[pasted %s]", words.Count(strings.Count(strings.Trim(pasted, "\n"), "\n")+1, "line"))
