@@ -39,6 +39,11 @@ func TestKeysMeantForTheShellNeverConsent(t *testing.T) {
 	window.WaitText("[ ] Claude Code")
 	window.Press("Escape")
 	waitGone(t, window, question)
+
+	window.Press("C-Space", "a")
+	window.WaitText(focused)
+	window.Press("C-Space", "N")
+	window.WaitText("New agent task")
 	roosttest.Equal(t, "the files", []string{h.read(claudeSettings), h.read(roostConfig)}, []string{absent, absent})
 }
 

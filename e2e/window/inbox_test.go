@@ -151,6 +151,27 @@ func TestAReplyToAnOldStateIsRefusedAndKept(t *testing.T) {
 	d.waitSent(tab, "yes please\r")
 }
 
+func TestAnUnsentReplyOutlastsTheInboxAndAnApproval(t *testing.T) {
+	d := newDesk(t)
+	tab := d.addAgent("bot", "done", "Shall I push?")
+	d.Type(leader + "i")
+	d.WaitText("r Reply")
+	d.Type("rafter lunch" + escape + "q")
+	d.waitGone("after lunch")
+	d.says(tab, "bot", "needs-input", "May I read it?")
+	d.Type(leader + "i")
+	d.WaitText("Reply, not sent yet: after lunch")
+	d.WaitText("y Approve")
+	d.Type("y")
+	d.waitSent(tab, "\r")
+	d.says(tab, "bot", "done", "I have read it.")
+	d.WaitText("you approved · I have read it.")
+	d.WaitText("Reply, not sent yet: after lunch")
+	d.Type("r\r")
+	d.waitSent(tab, "after lunch\r")
+	d.waitGone("not sent yet")
+}
+
 func TestALongAskIsAllowedOnlyOnceItHasBeenRead(t *testing.T) {
 	d := newDesk(t)
 	answer := d.ask(wire.AskPostParams{

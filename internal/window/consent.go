@@ -104,6 +104,9 @@ func (c *consent) key(w *Window, k vt.Key) {
 	switch name := chordOf(k).String(); {
 	case cancels(k):
 		c.postpone(w)
+	case w.isLeader(k): // or the key after it would be taken for an answer
+		c.postpone(w)
+		w.setLeading(true)
 	case name == "y":
 		c.allow(w)
 	case name == "n":

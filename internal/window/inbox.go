@@ -1,6 +1,7 @@
 package window
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -147,7 +148,7 @@ func (b *inbox) merge(w *Window, l *link, list wire.Inbox) {
 	for _, next := range fresh {
 		r := known[next.id()]
 		if r == nil {
-			r = &inboxRow{}
+			r = &inboxRow{text: w.draftFor(next.id())}
 			b.rows = append(b.rows, r)
 		}
 		changed := r.identity() != next.identity()
@@ -203,7 +204,7 @@ func (b *inbox) key(w *Window, k vt.Key) {
 		b.writeKey(w, k)
 	case cancels(k) || name == "q":
 		w.setOverlay(nil)
-	case slices.Contains(w.keys.leaders, chordOf(k)): // or the key after it would be taken for an answer
+	case w.isLeader(k): // or the key after it would be taken for an answer
 		w.closeAnd(func() { w.setLeading(true) })
 	case name == "/":
 		w.openAgents()
@@ -239,4 +240,16 @@ func (b *inbox) paste(_ *Window, text string) {
 	}
 }
 
-func (*inbox) closed(*Window) {}
+// draftFor is the reply or note to a tab or an ask, which outlasts the inbox until it is sent.
+func (w *Window) draftFor(id wire.ID) *field {
+	if w.drafts[id] == nil {
+		w.drafts[id] = &field{long: true}
+	}
+	return w.drafts[id]
+}
+
+func (*inbox) closed(w *Window) {
+	maps.DeleteFunc(w.drafts, func(id wire.ID, draft *field) bool {
+		return len(draft.text) == 0 || w.tabs[id] == nil && !w.isAsk(id)
+	})
+}

@@ -100,22 +100,25 @@ func (b *inbox) pick(w *Window, r *inboxRow, option int) {
 
 func (b *inbox) choose(w *Window, r *inboxRow, option int) {
 	params := wire.AskAnswerParams{ID: r.ask.ID, Choice: r.ask.Choices[option-1], Note: strings.TrimSpace(r.text.String())}
-	sendAnswer(w, b, r, "chose "+params.Choice, wire.AskAnswer, params)
+	sendAnswer(w, b, r, "chose "+params.Choice, params.Note, wire.AskAnswer, params)
 }
 
 func (b *inbox) respond(w *Window, r *inboxRow, outcome string, params wire.RespondParams) {
 	params.TabID, params.UpdatedAt = r.item.TabID, cmp.Or(params.UpdatedAt, new(r.item.UpdatedAt))
-	sendAnswer(w, b, r, outcome, wire.AgentRespond, params)
+	sendAnswer(w, b, r, outcome, params.Text, wire.AgentRespond, params)
 }
 
 // sendAnswer leaves the keys free, since an agent can be slow to take an answer.
-func sendAnswer[P any](w *Window, b *inbox, r *inboxRow, outcome string, op wire.Op[P, wire.Empty], params P) {
+// The row's draft is emptied only if it is the text that was sent.
+func sendAnswer[P any](w *Window, b *inbox, r *inboxRow, outcome, sent string, op wire.Op[P, wire.Empty], params P) {
 	r.busy, r.outcome = true, outcome
 	w.background(func() {
 		_, err := request(w, op, params)
 		r.busy, w.stale = false, true
 		if err == nil {
-			r.text.set("")
+			if sent != "" && strings.TrimSpace(r.text.String()) == sent {
+				r.text.set("")
+			}
 			return
 		}
 		r.outcome, b.problem = "", "Not sent: "+explain(err)
@@ -135,7 +138,7 @@ func (b *inbox) write(r *inboxRow) {
 	case r.ask == nil && r.waits():
 		b.problem = "Answer its question first, and then reply."
 	default:
-		b.writing, r.repliesTo, r.text.long = r, r.item.UpdatedAt, true
+		b.writing, r.repliesTo = r, r.item.UpdatedAt
 	}
 }
 

@@ -248,7 +248,11 @@ func (b *inbox) drawButtons(w *Window, r *inboxRow, line image.Rectangle) {
 	offer(r.ask != nil && r.ask.Kind != wire.AskApproval && open, "r", "Note", func() { b.write(r) })
 	offer(r.ask == nil && !r.gone && !r.waits(), "r", "Reply", func() { b.write(r) })
 	offer(w.tabs[r.tab()] != nil, "Enter", "Go to tab", func() { b.jump(w, r) })
-	for _, hint := range []string{"Tab next for you  t timeline  / find  Esc close", "Tab next  Esc close"} {
+	timeline := "t timeline  "
+	if r.ask != nil {
+		timeline = ""
+	}
+	for _, hint := range []string{"Tab next for you  " + timeline + "/ find  Esc close", "Tab next  Esc close"} {
 		if x+len(hint) < end {
 			w.printRight(end, y, hint, w.mutedOnPanel())
 			break

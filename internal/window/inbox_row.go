@@ -18,7 +18,7 @@ type inboxRow struct {
 	outcome string
 	busy    bool
 	reading
-	text field
+	text *field
 	// repliesTo is the item's time when the person began to reply.
 	repliesTo float64
 }
@@ -73,7 +73,7 @@ func orEmpty(text *string) string { return *cmp.Or(text, new(string)) }
 func (r *inboxRow) question() string {
 	switch {
 	case r.ask != nil:
-		return strings.TrimSuffix(r.ask.Title+"\n\n"+r.ask.Body, "\n\n")
+		return strings.TrimRight(r.ask.Title+"\n\n"+r.ask.Body, "\n")
 	case r.item.Dialog != nil:
 		return strings.Join(r.item.Dialog.Text, "\n")
 	}

@@ -73,6 +73,8 @@ func (w *Window) setLeading(leading bool) {
 	}
 }
 
+func (w *Window) isLeader(k vt.Key) bool { return slices.Contains(w.keys.leaders, chordOf(k)) }
+
 func (w *Window) handleKey(k vt.Key) {
 	if k.Action == vt.Release || k.Modifier() {
 		// A program hears of a key coming up only if it heard of it going down.
@@ -82,7 +84,7 @@ func (w *Window) handleKey(k vt.Key) {
 		return
 	}
 	c, led := chordOf(k), w.leading
-	leader, a := slices.Contains(w.keys.leaders, c), w.keys.actions[binding{c, led}]
+	leader, a := w.isLeader(k), w.keys.actions[binding{c, led}]
 	if !w.repeatUntil.IsZero() {
 		if again := w.keys.actions[binding{c, true}]; again != nil && again.repeats && time.Now().Before(w.repeatUntil) {
 			a = again

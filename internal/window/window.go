@@ -64,6 +64,7 @@ type Window struct {
 	geometry   workspace.Geometry
 	overlay    overlay
 	taskForm   taskForm
+	drafts     map[wire.ID]*field
 	offer      *consent  // at start-up, beside the prompt
 	posted     []*notice // at most one from each source
 	notices    uint64    // counts changes to them and to questions
@@ -99,7 +100,7 @@ func Run(profile config.Profile) (string, error) {
 	w := &Window{
 		paths: paths, profile: profile, ended: make(chan outcome, 1),
 		places: map[wire.ID]*place{}, views: map[wire.ID]*view{}, branches: map[wire.ID]*branch{},
-		sidebar: sidebar{lastInGroup: map[groupKey]wire.ID{}},
+		sidebar: sidebar{lastInGroup: map[groupKey]wire.ID{}}, drafts: map[wire.ID]*field{},
 	}
 	w.local = &link{}
 	w.links, w.front = []*link{w.local}, w.local
