@@ -55,6 +55,7 @@ func TestAnswerReviewAndMergeARealAgentsTask(t *testing.T) {
 		small.click("Send")
 	}
 	reply("Ask me")
+	small.seesIn(".question .options", "2. Keep it")
 	small.seesIn(".question", "Drop the table?")
 	small.lacks("Approve")
 	small.inspect("question")
@@ -121,6 +122,21 @@ func TestAnswerReviewAndMergeARealAgentsTask(t *testing.T) {
 	large.press(kb.Enter)
 	large.sees("Merged 1 commit into main")
 	must(t, roosttest.Contains(shop.Git("show", "main:cart.js"), "item.quantity"))
+}
+
+func TestAnAgentWhoseDialogsAreNotReadIsApprovedFromAPhone(t *testing.T) {
+	h := roosttest.NewHome(t)
+	session := h.Start()
+	tab := session.Open("sh", "-c", "read answer; echo it may; cat")
+	session.Feed(tab, strings.Repeat("─", 70)+"\r\nEdit cart.js\r\n")
+	roosttest.Must(session, wire.AgentEvent, wire.AgentEventParams{TabID: tab, Agent: "aider", Event: "needs-input", Message: "Apply the edits?"})
+	p := serve(h).browse(phone, "/agents")
+	p.seesIn(".question", "Edit cart.js")
+	p.lacks(strings.Repeat("─", 21))
+	p.inspect("unread")
+	p.click("Approve")
+	session.WaitText(tab, "it may")
+	p.lacks("Approve")
 }
 
 func TestTypeInATerminal(t *testing.T) {

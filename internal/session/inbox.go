@@ -156,6 +156,7 @@ func (s *Session) listInbox(_ *call, p wire.InboxParams) (inbox wire.Inbox, err 
 			})
 			item := tx.describeItem(tab)
 			item.Dialog, item.Preview = dialog, preview
+			item.Unreadable = item.State == wire.InboxNeedsInput && dialog == nil && dialogAgent(&tab.Agent) == ""
 			inbox.Items = append(inbox.Items, item)
 			if item.Attention {
 				inbox.Attention++

@@ -76,6 +76,8 @@ type InboxItem struct {
 	UpdatedAt float64  `json:"updated_at"`
 	Dialog    *Dialog  `json:"dialog,omitempty"`
 	Preview   []string `json:"preview,omitempty"`
+	// Unreadable marks a waiting agent whose dialogs are never read. It still takes approve and deny.
+	Unreadable bool `json:"unreadable,omitempty"`
 }
 
 // DialogKind says what answers a dialog takes.

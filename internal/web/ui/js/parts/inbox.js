@@ -5,6 +5,9 @@ import { post } from "../server.js";
 import { question } from "./question.js";
 import { badge, submitOnChord } from "./widgets.js";
 
+// A rule across a terminal would fold into several lines on a phone.
+const wideRule = /([─╌━═]{20})[─╌━═]+/g;
+
 /** @param {RoostAsk} ask */
 export function askCard({ id, kind, source, title, body, choices, tab_id }) {
   const heading = [badge("paused", source), h("strong.grow", {}, title), tab_id && h("a", { href: `/tabs/${tab_id}` }, "Terminal")];
@@ -24,7 +27,7 @@ function respond({ tab_id, updated_at }, answer) {
 
 /** @param {RoostInboxItem} item */
 export function agentCard(item) {
-  const preview = item.preview?.join("\n").trimEnd();
+  const preview = item.preview?.join("\n").replaceAll(wideRule, "$1").trimEnd();
   const showsScreen = preview && (!item.message || item.state === "needs-input");
   return h(
     "article.card.stack",
@@ -37,24 +40,42 @@ export function agentCard(item) {
       h("a", { href: `/tabs/${item.tab_id}` }, "Terminal"),
     ),
     item.dialog ? dialog(item) : [item.message && h("p.prompt", {}, item.message), showsScreen && h("div.well", {}, h("pre", {}, preview))],
+    item.unreadable && verdicts(item, true),
     // Hidden rather than gone, so that a dialog does not take a half-typed reply with it.
     replyForm(item, Boolean(item.dialog)),
+  );
+}
+
+/**
+ * @param {RoostInboxItem} item
+ * @param {string} selector
+ * @param {string} label
+ * @param {Partial<RoostRespondParams>} answer
+ */
+function button(item, selector, label, answer) {
+  return h(selector, { onclick: action(() => respond(item, answer)) }, label);
+}
+
+/**
+ * @param {RoostInboxItem} item
+ * @param {boolean} approvable
+ */
+function verdicts(item, approvable) {
+  return h(
+    "div.row.choices",
+    { key: String(item.updated_at) },
+    approvable && button(item, "button.primary", "Approve", { response: "approve" }),
+    button(item, "button.danger", "Deny", { response: "deny" }),
   );
 }
 
 /** @param {RoostInboxItem} item */
 function dialog(item) {
   const { kind, text = [], options = [], cut } = item.dialog ?? {};
-  /**
-   * @param {string} selector
-   * @param {string} label
-   * @param {Partial<RoostRespondParams>} answer
-   */
-  const button = (selector, label, answer) => h(selector, { onclick: action(() => respond(item, answer)) }, label);
   const choices = h(
     "div.options",
     {},
-    options.map((option, index) => button("button", `${index + 1}. ${option}`, { option: index + 1 })),
+    options.map((option, index) => button(item, "button", `${index + 1}. ${option}`, { option: index + 1 })),
   );
   const permission = kind === "permission";
   return h(
@@ -63,12 +84,7 @@ function dialog(item) {
     h("div.well.whole", {}, h("pre", {}, text.join("\n"))),
     cut && h("p.muted", {}, "The agent shows only part of this. Open its terminal to read all of it and answer there."),
     !cut && !permission && choices,
-    h(
-      "div.row.choices",
-      {},
-      !cut && permission && button("button.primary", "Approve", { response: "approve" }),
-      button("button.danger", "Deny", { response: "deny" }),
-    ),
+    verdicts(item, !cut && permission),
     !cut && permission && h("details", {}, h("summary", {}, "All its options"), choices),
   );
 }
