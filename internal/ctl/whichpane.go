@@ -52,15 +52,7 @@ func choosePane(cmd *cobra.Command, s *server, otherwise fallback) (pane wire.Pa
 		return pane, fail(codeUsage, "no --pane or --tab, and ROOST_TAB_ID is unset; refusing to guess the active pane "+
 			"for a command that changes it — `roostctl pane list` shows ids")
 	}
-	list, err := wire.TabList.Call(s, wire.Empty{})
-	if err != nil {
-		return pane, err
-	}
-	tab := list.Tab(id)
-	if tab == nil {
-		return pane, wire.Errorf(wire.NotFound, "there is no tab %s", id)
-	}
-	pane, err = wire.PaneGet.Call(s, wire.PaneParams{PaneID: tab.PaneID})
+	pane, err = wire.PaneGet.Call(s, wire.PaneParams{TabID: id})
 	pane.TabID = id
 	return pane, err
 }

@@ -37,8 +37,13 @@ func Branch(dir string) string {
 	return In(dir).Ask(ctx, "rev-parse", "--short", "HEAD")
 }
 
+// measuring makes a list of many worktrees take turns. All at once, each would run out of patience.
+var measuring = make(chan struct{}, 2)
+
 // Changes measures what has not been committed, as a review would show it.
 func Changes(dir string) (files, added, removed int) {
+	measuring <- struct{}{}
+	defer func() { <-measuring }()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	top, err := In(dir).Top(ctx)

@@ -38,6 +38,15 @@ func checkSide(side wire.Side) error {
 func (s *Session) getPane(_ *call, p wire.PaneParams) (wire.PanePlace, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if p.TabID != 0 {
+		project := s.ws.ProjectOf(p.TabID)
+		if p.PaneID != 0 {
+			return wire.PanePlace{}, wire.Errorf(wire.InvalidParam, "give pane_id or tab_id, not both")
+		} else if project == nil || project.Drawer {
+			return wire.PanePlace{}, noTab(p.TabID)
+		}
+		p.PaneID = project.PaneOf(p.TabID).ID
+	}
 	for _, project := range s.ws.Projects {
 		for pane := range project.Root.Panes() {
 			active := s.ws.Active != 0 && pane.Selected == s.ws.Active

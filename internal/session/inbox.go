@@ -5,7 +5,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"roost/internal/agent"
@@ -150,8 +149,7 @@ func (s *Session) listInbox(_ *call, p wire.InboxParams) (inbox wire.Inbox, err 
 					tab.Inbox.Question = cmp.Or(tab.Inbox.Question, noDialog)
 				}
 				if p.Preview > 0 {
-					preview = strings.Split(t.Tail(0), "\n")
-					preview = preview[max(0, len(preview)-min(p.Preview, maxPreviewLines)):]
+					preview = t.ScreenTail(min(p.Preview, maxPreviewLines))
 				}
 			})
 			item := tx.describeItem(tab)

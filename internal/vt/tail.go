@@ -8,16 +8,24 @@ import (
 // Tail returns the last lines of text, scrollback included, or with 0 those of the screen.
 func (t *Terminal) Tail(lines int) string {
 	p := t.Picture()
-	end := Position{p.Top + int64(p.Rows) - 1, MaxCols}
 	if lines <= 0 {
-		return strings.TrimRight(t.Text(Span{Position{Line: p.Top}, end}), "\n")
+		return strings.Join(t.ScreenTail(p.Rows), "\n")
 	}
-	// A line may wrap onto any number of rows.
-	for rows := int64(lines); ; rows *= 4 {
-		start := max(p.First, p.Top-rows)
+	return strings.Join(t.lastLines(lines, p.First), "\n")
+}
+
+// ScreenTail returns the last lines of text that are on the screen.
+func (t *Terminal) ScreenTail(lines int) []string { return t.lastLines(lines, t.Picture().Top) }
+
+func (t *Terminal) lastLines(lines int, first int64) []string {
+	p := t.Picture()
+	end := Position{p.Top + int64(p.Rows) - 1, MaxCols}
+	// A line may wrap onto any number of rows, and the last rows may be blank.
+	for rows := int64(lines) + 2; ; rows *= 4 {
+		start := max(first, end.Line-rows)
 		all := strings.Split(strings.TrimRight(t.Text(Span{Position{Line: start}, end}), "\n"), "\n")
-		if len(all) > lines || start == p.First {
-			return strings.Join(all[max(0, len(all)-lines):], "\n")
+		if len(all) > lines || start == first {
+			return all[max(0, len(all)-lines):]
 		}
 	}
 }

@@ -30,6 +30,22 @@ func TestTailCountsLinesAndNotRows(t *testing.T) {
 	}
 }
 
+func TestATailIsTheEndOfTheWholeText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		term := New(rapid.IntRange(2, 6).Draw(t, "cols"), rapid.IntRange(2, 30).Draw(t, "rows"), Options{Scrollback: 1000})
+		output := rapid.StringOfN(rapid.RuneFrom([]rune("abc\n\n")), 0, 200, -1).Draw(t, "output")
+		term.Write([]byte(strings.ReplaceAll(output, "\n", "\r\n")))
+		p, count := term.Picture(), rapid.IntRange(1, 8).Draw(t, "lines")
+		for first, have := range map[int64]string{p.First: term.Tail(count), p.Top: strings.Join(term.ScreenTail(count), "\n")} {
+			whole := term.Text(Span{Position{Line: first}, Position{p.Top + int64(p.Rows) - 1, MaxCols}})
+			lines := strings.Split(strings.TrimRight(whole, "\n"), "\n")
+			if want := strings.Join(lines[max(0, len(lines)-count):], "\n"); have != want {
+				t.Fatalf("from line %d: have %q, want %q", first, have, want)
+			}
+		}
+	})
+}
+
 func TestAStyledScreenDrawsTheSameScreen(t *testing.T) {
 	term, copied := New(10, 3, Options{}), New(10, 3, Options{})
 	term.Write([]byte("\x1b[1;31m漢a\x1b[m b\r\n\x1b[44m0123456789wrap"))

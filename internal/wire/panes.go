@@ -107,8 +107,9 @@ type PaneResizeParams struct {
 }
 
 type PaneParams struct {
-	// PaneID is 0 for the active pane.
+	// With neither, it is the active pane.
 	PaneID ID `json:"pane_id,omitempty"`
+	TabID  ID `json:"tab_id,omitempty"`
 }
 
 type PanePlace struct {
