@@ -20,7 +20,7 @@ import (
 	"roost/internal/workflow/runs"
 )
 
-// worldSize has four tabs in each project: a shell and three agents.
+// worldSize has a checkout and four tabs in each project: a shell and three agents.
 type worldSize struct{ projects, runs, files int }
 
 // world is a rig that has been filled, with a roscoe server beside it.
@@ -52,12 +52,13 @@ func newWorld(r *rig, size worldSize, seed uint64) (*world, error) {
 			return nil, err
 		}
 	}
+	if err := w.makeRepository("small", 100); err != nil {
+		return nil, err
+	}
 	var filling errgroup.Group
-	filling.Go(func() error {
-		return errors.Join(w.makeRepository("large", size.files), w.makeRepository("small", 100))
-	})
+	filling.Go(func() error { return w.makeRepository("large", size.files) })
 	filling.Go(func() error { return w.storeRuns(size.runs) })
-	filling.Go(func() error { return w.writeTranscripts(seed, size.projects) })
+	filling.Go(func() error { return workload.Transcripts(w.file(".claude"), seed, size.projects*1e6) })
 	if err := errors.Join(w.openTabs(seed, size.projects), filling.Wait(), w.learnEnv()); err != nil {
 		return nil, err
 	}
@@ -119,10 +120,6 @@ func (w *world) storeRuns(count int) error {
 	return storing.Wait()
 }
 
-func (w *world) writeTranscripts(seed uint64, megabytes int) error {
-	return workload.Transcripts(w.file(".claude"), seed, megabytes*1e6)
-}
-
 func (w *world) openTabs(seed uint64, projects int) error {
 	rc := fmt.Sprintf("PS1='%c '; PATH=~/bin:$PATH\n", promptMark)
 	if err := errors.Join(w.write(".bashrc", rc), w.write("history", string(workload.ColouredLines(seed, 1000)))); err != nil {
@@ -130,11 +127,15 @@ func (w *world) openTabs(seed uint64, projects int) error {
 	}
 	session := roost{w.rig}
 	for p := range projects {
-		made, err := call(session, wire.ProjectCreate, wire.ProjectCreateParams{Name: fmt.Sprint("project", p), Cwd: w.dir})
+		name := fmt.Sprint("project", p)
+		if err := succeed(w.command("git", "clone", "-q", "small", name)); err != nil {
+			return err
+		}
+		made, err := call(session, wire.ProjectCreate, wire.ProjectCreateParams{Name: name, Cwd: w.file(name)})
 		for _, state := range []agent.Lifecycle{"", agent.Working, agent.Waiting, agent.Finished} {
-			open := wire.TabOpenParams{ProjectID: made.Project.ID, Activate: new(false)}
+			open := wire.TabOpenParams{ProjectID: made.Project.ID, Cwd: w.file(name), Activate: new(false)}
 			if state != "" {
-				open.Argv = []string{"cat", "history", "-"}
+				open.Argv = []string{"cat", w.file("history"), "-"}
 			}
 			var opened wire.TabResult
 			if err == nil {
