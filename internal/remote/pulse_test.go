@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,14 +11,14 @@ import (
 
 func TestPulse(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, pings, dead := NewPulse(strings.NewReader("answers")), 0, false
-		go func() { dead = p.Watch(context.Background(), func() { pings++ }, func() {}) != nil }()
+		p, pings, dead := NewPulse(strings.NewReader("answers")), new(atomic.Int64), new(atomic.Bool)
+		go func() { dead.Store(p.Watch(context.Background(), func() { pings.Add(1) }, func() {}) != nil) }()
 		answer := func() { _, _ = p.Read(make([]byte, 1)) }
-		after := func(wait time.Duration, wantPings int, wantQuiet, wantDead bool) {
+		after := func(wait time.Duration, wantPings int64, wantQuiet, wantDead bool) {
 			t.Helper()
 			time.Sleep(wait)
-			if synctest.Wait(); pings != wantPings || p.Quiet() != wantQuiet || dead != wantDead {
-				t.Errorf("%d pings, quiet %t, dead %t; want %d, %t, %t", pings, p.Quiet(), dead, wantPings, wantQuiet, wantDead)
+			if synctest.Wait(); pings.Load() != wantPings || p.Quiet() != wantQuiet || dead.Load() != wantDead {
+				t.Errorf("%d pings, quiet %t, dead %t; want %d, %t, %t", pings.Load(), p.Quiet(), dead.Load(), wantPings, wantQuiet, wantDead)
 			}
 		}
 		p.Expect()
