@@ -163,3 +163,30 @@ func TestAnAgentThatIsNotInstalledFailsItsNode(t *testing.T) {
 	r.serve()
 	r.check(roosttest.Contains(r.settles(r.begin(api.StartRequest{}), runs.Failed).Error, "claude has exited"))
 }
+
+func TestAnAgentThatCameAndWentUnseenFailsItsNode(t *testing.T) {
+	r := newRig(t)
+	r.Write(".bashrc", "PS1='$ '; until [ -e ~/go ]; do sleep 0.05; done\n")
+	r.add("main", `
+		start: {type: agent, prompt: "touch typed", next: end}
+		end: {type: end}`)
+	session := r.Home.Start()
+	first := session.Active()
+	r.serve()
+	run := r.begin(api.StartRequest{})
+	var tab wire.ID
+	roosttest.Eventually(t, func() error {
+		for _, project := range session.Projects() {
+			if tab = project.Tabs[len(project.Tabs)-1].ID; tab != first {
+				return nil
+			}
+		}
+		return errors.New("the agent has no tab")
+	})
+	r.server.kill()
+	r.Write("go", "")
+	session.WaitText(tab, "not installed")
+	session.WaitTab(tab, "its prompt", func(tab *wire.Tab) bool { return tab.Shell == agent.ShellAtPrompt })
+	r.serve()
+	r.check(roosttest.Contains(r.settles(run, runs.Failed).Error, "claude has exited"))
+}

@@ -35,7 +35,7 @@ func (t *turn) follow(ctx context.Context) error {
 	var restsSince time.Time
 	for {
 		switch tab := t.tab; {
-		case tab.closed, tab.Ownership == nil && (tab.claimed || tab.launched && tab.Shell == agent.ShellAtPrompt):
+		case tab.closed, tab.Ownership == nil && (tab.claimed || tab.backAtPrompt()):
 			return t.gone()
 		case tab.Ownership == nil && time.Since(since) > startPatience:
 			return fmt.Errorf("%s has not started; see tab %s", t.Agent, t.seat.Tab)

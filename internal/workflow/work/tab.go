@@ -72,6 +72,16 @@ func (w *tabWatch) see(view wire.AgentView) {
 	}
 }
 
+// backAtPrompt reports whether the tab's command has ended. It may have been
+// too quick to see, or have passed during a restart.
+func (w *tabWatch) backAtPrompt() bool {
+	if w.Shell != agent.ShellAtPrompt || w.launched {
+		return w.Shell == agent.ShellAtPrompt
+	}
+	last, _ := wire.TabLastCommand.Call(w.calls, wire.TabParams{TabID: w.id}) // it fails until there is one
+	return last.ExitCode != nil
+}
+
 func (w *tabWatch) holds(name string) bool {
 	return !w.closed && w.Ownership != nil && w.Ownership.Source == name
 }
