@@ -134,8 +134,6 @@ func (s *server) start(ctx context.Context, in *with[api.StartRequest]) (runs.Ru
 	dir := cmp.Or(request.Dir, request.Project, s.roost.Home)
 	if !filepath.IsAbs(dir) {
 		return runs.Run{}, badRequest(errors.New("dir and project must be absolute paths"))
-	} else if request.Cap.USD < 0 || request.Cap.Tokens < 0 {
-		return runs.Run{}, badRequest(errors.New("a spending cap cannot be negative"))
 	}
 	return s.engine.Start(ctx, workflow.Start{
 		Workflow: w, Inputs: inputs, Project: request.Project, Dir: dir, Env: request.Env, Cap: request.Cap, HandAI: request.HandAI,

@@ -37,7 +37,7 @@ func (w *Workflow) fill(n placedNode) {
 	}
 	switch spec := n.Spec.(type) {
 	case *AI:
-		w.use(&spec.Model, w.Model)
+		spec.Model = cmp.Or(spec.Model, w.Model)
 		if choices := n.choices(nil); !slices.Equal(choices, []string{Done}) {
 			spec.Choices = choices
 		}
@@ -47,7 +47,7 @@ func (w *Workflow) fill(n placedNode) {
 		spec.Model = cmp.Or(spec.Model, w.Model)
 		spec.Choices = slices.DeleteFunc(n.choices(spec.Choices), func(name string) bool { return name == NoConsensus })
 		for i := range spec.Voters {
-			w.use(&spec.Voters[i].Model, spec.Model)
+			spec.Voters[i].Model = cmp.Or(spec.Voters[i].Model, spec.Model)
 		}
 		switch spec.Quorum {
 		case majority:
@@ -62,7 +62,7 @@ func (w *Workflow) fill(n placedNode) {
 	case *RoundRobin:
 		spec.Model, spec.Rounds = cmp.Or(spec.Model, w.Model), max(1, spec.Rounds)
 		for i := range spec.Participants {
-			w.use(&spec.Participants[i].Model, spec.Model)
+			spec.Participants[i].Model = cmp.Or(spec.Participants[i].Model, spec.Model)
 		}
 	case *Agent:
 		if spec.Agent.IsZero() {
@@ -71,22 +71,6 @@ func (w *Workflow) fill(n placedNode) {
 	case *End:
 		spec.Status = cmp.Or(spec.Status, "completed")
 	}
-}
-
-// use gives a model its default, and notes that the workflow needs it.
-func (w *Workflow) use(model *Model, inherited Model) {
-	if *model = cmp.Or(*model, inherited); !slices.Contains(w.models, *model) {
-		w.models = append(w.models, *model)
-	}
-}
-
-// Models lists the models that it and its children ask. An agent's is not among them.
-func (w *Workflow) Models() (models []Model) {
-	for _, file := range w.family() {
-		models = append(models, file.models...)
-	}
-	slices.Sort(models)
-	return slices.Compact(models)
 }
 
 // isEngines says that the engine takes a transition, so nobody may choose it.

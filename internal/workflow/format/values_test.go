@@ -76,8 +76,8 @@ func TestDefaults(t *testing.T) {
 	}
 	w := mustCheck(t, around(`{type: ai, prompt: x, timeout: 1.5d, transitions: {done: z, error: z}}`))
 	a, _ := w.States.Get("a")
-	if a.Spec.(*AI).Choices != nil || a.MaxVisits != 25 || a.Timeout != 36*time.Hour || !reflect.DeepEqual(w.Models(), []Model{"sonnet"}) {
-		t.Errorf("%+v, %v", a, w.Models())
+	if a.Spec.(*AI).Choices != nil || a.MaxVisits != 25 || a.Timeout != 36*time.Hour || a.Spec.(*AI).Model != "sonnet" {
+		t.Errorf("%+v, %+v", a, a.Spec)
 	}
 }
 

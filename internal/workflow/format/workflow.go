@@ -40,7 +40,6 @@ type Workflow struct {
 	// Path and Text are those of the file.
 	Path, Text string
 	children   map[string]*Workflow
-	models     []Model
 	height     int // of the tree of children
 }
 
