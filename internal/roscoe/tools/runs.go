@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"os"
 	"slices"
 	"time"
@@ -107,7 +108,9 @@ func (s server) advance(ctx context.Context, in advanceInput) (progress, error) 
 	return s.settle(ctx, func(c *api.Client) (runs.Run, error) {
 		run, err := c.Advance(ctx, in.RunID, answer)
 		// Models often give an object as the text of its JSON.
-		if text, _ := in.Output.(string); err != nil && json.Valid([]byte(text)) {
+		// Only a refusal is sure to have left the run at the same node.
+		refusal, refused := errors.AsType[*api.Error](err)
+		if text, _ := in.Output.(string); refused && refusal.Status == http.StatusBadRequest && json.Valid([]byte(text)) {
 			answer.Output = json.RawMessage(text)
 			return c.Advance(ctx, in.RunID, answer)
 		}
