@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -189,4 +190,66 @@ func TestAnAgentThatCameAndWentUnseenFailsItsNode(t *testing.T) {
 	session.WaitTab(tab, "its prompt", func(tab *wire.Tab) bool { return tab.Shell == agent.ShellAtPrompt })
 	r.serve()
 	r.check(roosttest.Contains(r.settles(run, runs.Failed).Error, "claude has exited"))
+}
+
+func TestACancelThatWaitedForARestartInterruptsTheAgent(t *testing.T) {
+	r, _ := withAgent(t, agents.Claude)
+	script := r.model.On("Ponder", agents.Reply{Text: "Hm"})
+	script.Hold()
+	r.add("main", `
+		start: {type: agent, prompt: Ponder, next: end}
+		end: {type: end}`)
+	r.serve()
+	id := r.begin(api.StartRequest{})
+	tab := r.tabOf(id)
+	script.WaitHeld(t)
+	r.server.kill()
+	_, err := r.store().Post(t.Context(), id, runs.Letter{Cancel: true})
+	r.check(err)
+	r.serve()
+	r.settles(id, runs.Cancelled)
+	r.Dial().WaitState(tab, agent.StateIdle)
+}
+
+// The server may have the environment of the first run's caller, and every tab gets the session's.
+func TestASessionThatTheServerStartsGetsNoneOfItsKeys(t *testing.T) {
+	r := newRig(t)
+	r.Env = append(r.Env, "DEPLOY_TOKEN=0pen-sesame", "PLAIN=kept")
+	r.add("main", `
+		start: {type: task, action: diff, task: none, next: end}
+		end: {type: end}`)
+	r.serve()
+	r.settles(r.begin(api.StartRequest{}), runs.Failed)
+	roosttest.Must(r.Dial(), wire.TabOpen, wire.TabOpenParams{Cwd: r.Dir, Argv: []string{
+		"/bin/sh", "-c", `echo "[$DEPLOY_TOKEN$ANTHROPIC_API_KEY$ANTHROPIC_BASE_URL$PLAIN]" > seen`,
+	}})
+	r.awaitFile("seen", "[kept]")
+}
+
+func TestAMergeThatWentThroughBeforeACrashIsFoundByItsTasksName(t *testing.T) {
+	repos.Isolate(t)
+	r := newRig(t)
+	r.Write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+	repos.New(t, r.Dir, ".gitignore", "/*\n!*.txt\n", "first.txt", "first\n")
+	r.add("main", `
+		start: {type: task, action: merge, task: job, next: end}
+		end: {type: end}`)
+	r.serve()
+	r.check(roosttest.Contains(r.settles(r.begin(api.StartRequest{}), runs.Failed).Error, "there is no task"))
+	c := r.Dial()
+	task := roosttest.Must(c, wire.TaskNew, wire.TaskNewParams{Name: "job", Repo: r.Dir})
+	r.check(os.WriteFile(task.Path+"/made.txt", nil, 0o600))
+	roosttest.Must(c, wire.TaskMerge, wire.TaskMergeParams{TaskRef: wire.TaskRef{TaskID: task.ID}, Commit: "Make the file"})
+
+	// A second run fails, rightly. Its rows are then put back to where a crash would have left them.
+	id := r.settles(r.begin(api.StartRequest{}), runs.Failed).ID
+	r.server.kill()
+	db, err := runs.OpenFile(r.Path(".roscoe/roscoe.db"))
+	r.check(err)
+	_, err = db.Exec(`UPDATE runs SET status = 'running' WHERE id = $1`, id)
+	r.check(err)
+	_, err = db.Exec(`UPDATE nodes SET status = 'running', record = json_set(record, '$.status', 'running') WHERE run_id = $1`, id)
+	r.check(errors.Join(err, db.Close()))
+	r.serve()
+	r.settles(id, runs.Completed)
 }

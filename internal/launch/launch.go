@@ -41,7 +41,10 @@ type Session struct {
 
 // Connect dials the session, and starts it first if none is serving. A new
 // session with no saved layout opens a shell in the current directory.
-func Connect(paths config.Paths) (Session, error) {
+func Connect(paths config.Paths) (Session, error) { return ConnectWith(paths, nil) }
+
+// ConnectWith gives a new session that environment, or with nil this process's.
+func ConnectWith(paths config.Paths, env []string) (Session, error) {
 	if err := config.CheckSocket(paths.Socket); err != nil {
 		return Session{}, err
 	}
@@ -50,7 +53,7 @@ func Connect(paths config.Paths) (Session, error) {
 			return Session{Client: client, Outcome: AlreadyRunning}, nil
 		}
 	}
-	session, err := start()
+	session, err := start(env)
 	if err != nil {
 		return Session{}, fmt.Errorf("cannot start the session: %w (its log is %s)", err, paths.Log)
 	}
@@ -85,7 +88,7 @@ func Probe(socket string, patience time.Duration) error {
 	return err
 }
 
-func start() (Session, error) {
+func start(env []string) (Session, error) {
 	binary := os.Getenv("ROOST_SESSION_BIN")
 	if binary == "" {
 		var err error
@@ -99,7 +102,7 @@ func start() (Session, error) {
 	}
 	defer verdict.Close()
 	cmd := exec.Command(binary, "serve", "--ready-fd", "3")
-	cmd.ExtraFiles = []*os.File{ready}
+	cmd.Env, cmd.ExtraFiles = env, []*os.File{ready}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	err = cmd.Start()
 	ready.Close()

@@ -38,7 +38,8 @@ func (e *Engine) Advance(ctx context.Context, id string, a Answer) error {
 	if len(pause.Transitions) == 1 {
 		a.Transition = cmp.Or(a.Transition, pause.Transitions[0])
 	}
-	if a.Output, err = checkOutput(pause, a.Output); err != nil {
+	output := e.siteOf(id).Hide(work.NewSite(a.Env).Hide(string(a.Output)))
+	if a.Output, err = checkOutput(pause, json.RawMessage(output)); err != nil {
 		return refuse(ErrInvalid, "the output for %s: %w", pause.Node, err)
 	}
 	return e.reply(ctx, id, pause, a)

@@ -73,7 +73,7 @@ func (d *driver) doHere(n *node, job *work.Job) {
 		d.jobs.Go(func() {
 			defer stop(nil)
 			outcome := work.Outcome{}
-			if ctx.Err() == nil {
+			if ctx.Err() == nil || job.UnderWay() {
 				outcome = d.perform(ctx, id, job, interim)
 			}
 			if d.ctx.Err() == nil {
@@ -148,6 +148,14 @@ func (d *driver) reported(n *node, letter runs.Letter) {
 	var outcome work.Outcome
 	if letter.Body != nil && json.Unmarshal(letter.Body, &outcome) == nil {
 		d.take(n, outcome)
+	}
+}
+
+// reportedLate counts what a job has spent whose node has ended without it.
+func (d *driver) reportedLate(letter runs.Letter) {
+	var outcome work.Outcome
+	if json.Unmarshal(letter.Body, &outcome) == nil {
+		d.take(d.root, work.Outcome{Interim: true, Cost: outcome.Cost})
 	}
 }
 

@@ -196,6 +196,7 @@ func (d *driver) readLetters() error {
 		case letter.Cancel:
 			d.stopRun(runs.ByUser)
 		case n == nil:
+			d.reportedLate(letter)
 		case n.Pause != nil:
 			d.answered(n, letter.Body)
 		default:

@@ -39,6 +39,8 @@ func (f *filler) list(templates []format.Template) (texts []string) {
 // jobOf works out a node's expressions, and notes them as its input.
 func (d *driver) jobOf(n *node) (job *work.Job, err error) {
 	job = &work.Job{Node: n.ID, Dir: d.run.Dir, Timeout: n.def.Timeout, Backend: model.Billing(d.run.Backend), Cap: d.run.Cap}
+	job.Capped = n.capped(func(c runs.Cap, _ runs.Cost) bool { return c != runs.Cap{} })
+	job.CappedInUSD = n.capped(func(c runs.Cap, _ runs.Cost) bool { return c.USD > 0 })
 	f := filler{scope: n.scope, room: format.MaxValue}
 	var input any
 	switch spec := n.def.Spec.(type) {

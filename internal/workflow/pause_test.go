@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"roost/internal/roosttest"
+	"roost/internal/roosttest/agents"
 	"roost/internal/workflow"
 	"roost/internal/workflow/runs"
 )
@@ -193,4 +194,16 @@ func TestAINodesMayBeHandedToTheCaller(t *testing.T) {
 		r.check(r.Advance(r.ctx, id, workflow.Answer{Transition: "few", Output: json.RawMessage(`{"n": 2}`)}))
 		r.gives(id, `"few 2"`)
 	})
+}
+
+func TestNoKeyInTheCallersOutputIsStored(t *testing.T) {
+	r := newRig(t, "")
+	s := r.request(`
+		start: {type: ai, prompt: Look around., next: end}
+		end: {type: end, output: "{{ previous.output }}"}`)
+	s.HandAI = true
+	id := r.begin(s)
+	r.pausesAt(id, "start")
+	r.check(r.Advance(r.ctx, id, workflow.Answer{Output: json.RawMessage(`"I found ` + agents.APIKey + `"`)}))
+	r.gives(id, `"I found [hidden: ANTHROPIC_API_KEY]"`)
 }

@@ -80,11 +80,13 @@ func (d *driver) revive(n *node) {
 		d.busy[n] = true
 	case n.group != nil:
 		d.wake(n)
-	case n.Halt != nil:
+	case n.Halt != nil && n.TabID == "":
 		d.conclude(n, work.Outcome{})
 	default:
 		if err := d.dispatch(n, true); err != nil {
 			d.conclude(n, work.Failure(err))
+		} else if n.Halt != nil {
+			d.halt(n, *n.Halt) // its agent has yet to be interrupted
 		}
 	}
 	if !n.Due.IsZero() && n.alarm == nil {

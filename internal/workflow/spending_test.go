@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -151,4 +152,32 @@ func TestNoKeyIsStored(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAChildWorkflowsCapTakesNothingThatItCannotCount(t *testing.T) {
+	r := newRig(t, "")
+	const parent = `
+		start: {type: workflow, workflow: child, next: end}
+		end: {type: end}`
+	r.write("child", strings.Replace(oneCall, "ai,", "ai, model: claude-opus-99,", 1), "spending_cap: {usd: 5}")
+	_, err := r.Start(r.ctx, r.request(parent))
+	r.refused(err, workflow.ErrInvalid, "no known price")
+	r.write("child", strings.Replace(oneCall, "ai,", "agent, agent: codex,", 1), "spending_cap: {tokens: 5}")
+	r.fails(r.start(parent), "the spending of codex cannot be read")
+}
+
+// An agent's model is known only once it has been paid for. Here a model loses its price as late.
+func TestSpendingWithNoPriceIsNotTriedAgainUnderACap(t *testing.T) {
+	r := newRig(t, "")
+	s := r.request(`
+		start: {type: human, prompt: Well?, transitions: {ok: think}}
+		think: {type: ai, prompt: Think., retry: {attempts: 5, backoff: 1ms}, next: end}
+		end: {type: end}`, "spending_cap: {usd: 5}")
+	id := r.begin(s)
+	r.pausesAt(id, "start")
+	think, _ := s.Workflow.States.Get("think")
+	think.Spec.(*format.AI).Model = "struck-from-the-price-list"
+	r.answer(id, "", "ok")
+	roosttest.Equal(r, "why it stopped", r.settles(id, runs.Cancelled).StopReason, runs.OverCap)
+	roosttest.Equal(r, "the calls", len(r.model.Calls("Think")), 1)
 }

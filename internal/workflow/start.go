@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -48,7 +49,7 @@ func (e *Engine) Start(ctx context.Context, s Start) (runs.Run, error) {
 		Cost: runs.Cost{BillingMode: runs.NotBilled}, HandAI: s.HandAI, StartedAt: time.Now(), Revision: 1,
 		Cap: runs.Cap{USD: cmp.Or(s.Cap.USD, s.Workflow.SpendingCap.USD), Tokens: cmp.Or(s.Cap.Tokens, s.Workflow.SpendingCap.Tokens)},
 	}
-	needs := needsOf(s.Workflow, s.HandAI)
+	needs := needsOf(s.Workflow, run)
 	source, err := sourceOf(s, site)
 	if err == nil {
 		err = e.admit(&run, needs, site)
@@ -105,7 +106,7 @@ func (e *Engine) admit(run *runs.Run, needs needs, site *work.Site) error {
 	}
 	billing, err := site.Billing()
 	run.Backend = string(billing)
-	if err != nil || run.Cap.USD == 0 {
+	if err != nil {
 		return err
 	}
 	paths, err := config.FindPaths()
@@ -116,8 +117,8 @@ func (e *Engine) admit(run *runs.Run, needs needs, site *work.Site) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range needs.models {
-		if _, priced := prices.Lookup(prices.Resolve(string(name))); !priced {
+	for _, name := range slices.Sorted(maps.Keys(needs.models)) {
+		if _, priced := prices.Lookup(prices.Resolve(string(name))); !priced && needs.models[name] {
 			return work.Unpriced(string(name))
 		}
 	}
@@ -126,53 +127,57 @@ func (e *Engine) admit(run *runs.Run, needs needs, site *work.Site) error {
 
 // needs is what a workflow, with its children, asks of the place where it runs.
 type needs struct {
-	models []format.Model
+	// models says of each whether it is asked under a cap in dollars.
+	models map[format.Model]bool
 	// files says that some node must run where the run began. label is any node's runs_on.
 	files bool
 	label string
 }
 
-func needsOf(w *format.Workflow, handAI bool) (n needs) {
-	seen := map[*format.Workflow]bool{}
-	var visit func(*format.Node)
-	visitStates := func(w *format.Workflow) {
+func needsOf(w *format.Workflow, run runs.Run) needs {
+	type use struct {
+		*format.Workflow
+		capped bool
+	}
+	n, seen := needs{models: map[format.Model]bool{}}, map[use]bool{}
+	var visit func(node *format.Node, capped bool)
+	visitStates := func(w use) {
 		if !seen[w] {
 			seen[w] = true
 			for _, state := range w.States.All() {
-				visit(&state.Node)
+				visit(&state.Node, w.capped)
 			}
 		}
 	}
-	visit = func(node *format.Node) {
+	visit = func(node *format.Node, capped bool) {
+		ask := func(model format.Model) { n.models[model] = n.models[model] || capped }
 		n.label = cmp.Or(n.label, node.RunsOn)
 		switch spec := node.Spec.(type) {
 		case *format.AI:
-			if !handAI {
-				n.models = append(n.models, spec.Model)
+			if !run.HandAI {
+				ask(spec.Model)
 			}
 		case *format.Consensus:
 			for _, voter := range spec.Voters {
-				n.models = append(n.models, voter.Model)
+				ask(voter.Model)
 			}
 		case *format.RoundRobin:
 			for _, participant := range spec.Participants {
-				n.models = append(n.models, participant.Model)
+				ask(participant.Model)
 			}
 		case *format.Shell, *format.Agent, *format.Task:
 			n.files = n.files || node.RunsOn == ""
 		case *format.Map:
-			visit(spec.Node)
+			visit(spec.Node, capped)
 		case *format.Parallel:
 			for _, branch := range spec.Nodes.All() {
-				visit(branch)
+				visit(branch, capped)
 			}
 		case *format.Call:
-			visitStates(spec.Child)
+			visitStates(use{spec.Child, capped || spec.Child.SpendingCap.USD > 0})
 		}
 	}
-	visitStates(w)
-	slices.Sort(n.models)
-	n.models = slices.Compact(n.models)
+	visitStates(use{w, run.Cap.USD > 0})
 	return n
 }
 

@@ -121,3 +121,28 @@ func TestAWorkerCarriesARunOnUntilItNeedsItsServer(t *testing.T) {
 	r.Engine = r.open(r.options)
 	r.gives(id, `"[\"ok\",\"ok\"] server"`)
 }
+
+func TestACallThatIsTakenFromAWorkerIsStillPaidFor(t *testing.T) {
+	r, _ := newTeam(t, "a")
+	r.model.On("Ramble", agents.Reply{Text: "It was", Pause: make(chan struct{})})
+	id := r.start(`
+		start:
+			type: parallel
+			nodes:
+				talk: {type: ai, prompt: Ramble.}
+				stop: {type: shell, run: "until [ -e go ]; do sleep 0.01; done; false"}
+			transitions: {done: end, error: ask}
+		ask: {type: human, prompt: Again?, transitions: {ok: end}}
+		end: {type: end}`)
+	for update, err := range r.Watch(r.ctx, id, 0) {
+		if r.check(err); len(update.Texts) > 0 {
+			break
+		}
+	}
+	r.touch("go")
+	roosttest.Eventually(r, func() error {
+		run, err := r.Engine.Run(r.ctx, id)
+		r.check(err)
+		return roosttest.Contains(fmt.Sprint(run.Status, " after ", run.Tokens(), " tokens"), "paused after 110 tokens")
+	})
+}

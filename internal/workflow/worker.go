@@ -53,9 +53,22 @@ func (t *team) doJob(ctx context.Context, ticket string) {
 		defer stop(nil)
 		go t.stopIfWithdrawn(wanted, ticket, withdrawals, stop)
 		outcome = t.perform(wanted, claim.Run, &job, report)
+		if errors.Is(context.Cause(wanted), work.ErrStopped) {
+			t.charge(ctx, claim.Run, outcome.Cost)
+			return
+		}
 	}
 	if ctx.Err() == nil {
 		_ = report(outcome)
+	}
+}
+
+// charge tells a run what a job had spent by the time it was withdrawn.
+func (t *team) charge(ctx context.Context, id string, cost runs.Cost) {
+	if cost.Tokens() > 0 {
+		letter := runs.Letter{ID: ulid.Make().String(), Cost: cost}
+		letter.Body, _ = runs.Encode(work.Outcome{Cost: cost})
+		_ = t.persist(ctx, "report on a job", func() error { return t.post(ctx, id, letter) })
 	}
 }
 

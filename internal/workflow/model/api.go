@@ -57,6 +57,7 @@ func (a *api) send(ctx context.Context, request Request, schema map[string]any) 
 	defer stream.Close()
 	var text strings.Builder
 	var message anthropic.Message
+	var thought int
 	for stream.Next() {
 		watchdog.Reset(silence)
 		switch event := stream.Current(); event.Type {
@@ -64,10 +65,15 @@ func (a *api) send(ctx context.Context, request Request, schema map[string]any) 
 			_ = message.Accumulate(event) // only content blocks can fail, and it copies their text for each piece
 		case "content_block_delta":
 			text.WriteString(event.Delta.Text)
+			thought += len(event.Delta.Thinking)
 			request.OnText(event.Delta.Text)
 		}
 	}
-	usage := a.usage(params.Model, message.Usage)
+	tokens := tokensOf(message.Usage)
+	if message.StopReason == "" {
+		tokens = brokenOff(tokens, text.Len()+thought)
+	}
+	usage := usageOf(a.prices, params.Model, tokens)
 	if err := stream.Err(); err != nil {
 		return "", usage, streamError(err)
 	}
@@ -91,16 +97,6 @@ func (a *api) params(request Request, schema map[string]any) anthropic.MessageNe
 		params.System = []anthropic.TextBlockParam{{Text: system}}
 	}
 	return params
-}
-
-func (a *api) usage(model string, u anthropic.Usage) Usage {
-	hour := u.CacheCreation.Ephemeral1hInputTokens
-	tokens := price.Usage{
-		Input: u.InputTokens, Output: u.OutputTokens, CacheRead: u.CacheReadInputTokens,
-		CacheWrite5m: max(0, u.CacheCreationInputTokens-hour), CacheWrite1h: hour,
-	}
-	usd, priced := a.prices.Cost(model, tokens)
-	return Usage{Model: model, InputTokens: tokens.Prompt(), OutputTokens: tokens.Output, USD: usd, Priced: priced || tokens.Total() == 0}
 }
 
 func streamError(err error) *Error {

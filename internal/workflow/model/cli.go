@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/anthropics/anthropic-sdk-go/v2"
+
 	"roost/internal/price"
 	"roost/internal/workflow/format"
 )
@@ -58,12 +60,12 @@ func (c *cli) send(ctx context.Context, request Request, schema map[string]any) 
 	if err != nil {
 		return "", usage, failed(Unavailable, "cannot run claude: %v", err)
 	}
-	result, stopped := follow(stdout, request.OnText)
+	result, streamed, stopped := follow(stdout, request.OnText)
 	if result == nil {
 		cancel()
 	}
 	if err := cmd.Wait(); result == nil {
-		return "", usage, failed(Unavailable, "claude -p ended without a result (%v): %s", err, strings.TrimSpace(stderr.String()))
+		return "", usageOf(c.prices, usage.Model, streamed), failed(Unavailable, "claude -p ended without a result (%v): %s", err, strings.TrimSpace(stderr.String()))
 	}
 	text, bad := result.text(schema != nil)
 	return text, result.usage(usage, c.prices), cmp.Or(stopped, bad)
@@ -96,7 +98,9 @@ func (c *cli) command(ctx context.Context, request Request, schema map[string]an
 type cliLine struct {
 	Type  string
 	Event struct {
-		Delta struct {
+		Message struct{ Usage anthropic.Usage }
+		Delta   struct {
+			Thinking    string
 			Text        string
 			PartialJSON string `json:"partial_json"`
 			StopReason  string `json:"stop_reason"`
@@ -116,14 +120,19 @@ type cliLine struct {
 
 // follow reads up to the result. It notes a reply that stopped early, because
 // claude then asks for the rest and gives only that last piece as its result.
-func follow(stdout io.Reader, onText func(string)) (result *cliLine, stopped *Error) {
+// What has streamed is all that is known of the cost if no result comes.
+func follow(stdout io.Reader, onText func(string)) (result *cliLine, streamed price.Usage, stopped *Error) {
+	written := 0
 	lines := bufio.NewScanner(stdout)
 	for lines.Buffer(nil, maxLine); lines.Scan(); {
 		var line cliLine
 		if json.Unmarshal(lines.Bytes(), &line) != nil {
 			continue // a warning, or a kind of line that is not needed here
 		}
-		if delta := line.Event.Delta; line.Type == "result" {
+		delta := line.Event.Delta
+		streamed.Add(tokensOf(line.Event.Message.Usage))
+		written += len(delta.Text) + len(delta.PartialJSON) + len(delta.Thinking)
+		if line.Type == "result" {
 			result = &line
 		} else if delta.StopReason != "" {
 			stopped = cmp.Or(stopped, stopError(delta.StopReason))
@@ -131,7 +140,7 @@ func follow(stdout io.Reader, onText func(string)) (result *cliLine, stopped *Er
 			onText(piece)
 		}
 	}
-	return result, stopped
+	return result, brokenOff(streamed, written), stopped
 }
 
 // text trusts neither the exit status nor the subtype: both can say success after a failure.

@@ -108,12 +108,13 @@ func TestNoFailureIsASuccess(t *testing.T) {
 	})
 }
 
-func TestCancelEndsACall(t *testing.T) {
+func TestACancelledCallEndsAndIsPaidFor(t *testing.T) {
 	both(t, func(t *testing.T, backend Backend, m *agents.Model) {
-		m.On("slow", agents.Reply{Text: "It was", Pause: make(chan struct{})})
+		m.On("slow", agents.Reply{Text: strings.Repeat("word", 500), Pause: make(chan struct{})})
 		ctx, cancel := context.WithCancel(t.Context())
-		if _, err := backend.Ask(ctx, Request{Model: "haiku", Prompt: "slow", OnText: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
-			t.Error(err)
+		reply, err := backend.Ask(ctx, Request{Model: "haiku", Prompt: "slow", OnText: func(string) { cancel() }})
+		if u := reply.Usage; !errors.Is(err, context.Canceled) || u.InputTokens != 100 || u.OutputTokens != 500 || u.USD == 0 {
+			t.Errorf("%+v, %v", u, err)
 		}
 		cancel()
 	})

@@ -82,9 +82,9 @@ type Cap struct {
 	Tokens int64   `json:"tokens,omitempty"`
 }
 
-// Reached reports whether nothing is left to spend.
+// Reached reports whether nothing is known to be left to spend.
 func (c Cap) Reached(spent Cost) bool {
-	return c.USD > 0 && spent.TotalUSD >= c.USD || c.Tokens > 0 && spent.Tokens() >= c.Tokens
+	return c.USD > 0 && (spent.TotalUSD >= c.USD || spent.Unpriced) || c.Tokens > 0 && spent.Tokens() >= c.Tokens
 }
 
 // Exceeded reports whether more was spent than the cap allows.

@@ -43,7 +43,7 @@ func (s *Site) ask(ctx context.Context, job *Job, observer Observer) Outcome {
 	if used := reply.Usage; used.InputTokens+used.OutputTokens > 0 {
 		outcome.Cost = bill(job.Backend, used.USD, used.InputTokens, used.OutputTokens)
 		outcome.Cost.Unpriced = !used.Priced
-		if !used.Priced && job.Cap.USD > 0 {
+		if !used.Priced && job.CappedInUSD {
 			outcome.Error, outcome.Transient = Unpriced(used.Model).Error(), false
 		}
 	}

@@ -36,13 +36,21 @@ type Job struct {
 	Dir     string        `json:"dir"`
 	Timeout time.Duration `json:"timeout,omitempty"`
 	Backend model.Billing `json:"backend,omitempty"`
-	Cap     runs.Cap      `json:"cap,omitzero"`
+	// Cap is the run's. Capped and CappedInUSD also go by the child workflows around the node.
+	Cap         runs.Cap `json:"cap,omitzero"`
+	Capped      bool     `json:"capped,omitempty"`
+	CappedInUSD bool     `json:"cappedInUsd,omitempty"`
 	// Crashed says that it was begun before, by a process that died.
 	Crashed bool `json:"crashed,omitempty"`
 }
 
-// Spends reports whether the job costs money.
-func (j *Job) Spends() bool { return j.Ask != nil || j.Turn != nil }
+// Spends reports whether the job would begin something that costs money.
+func (j *Job) Spends() bool { return j.Ask != nil || j.Turn != nil && !j.UnderWay() }
+
+// UnderWay reports whether its agent is at work already. Only doing the job can then stop it.
+func (j *Job) UnderWay() bool {
+	return j.Turn != nil && j.Turn.Seat != nil && j.Turn.Seat.Turn == j.Turn.Key
+}
 
 // Outcome is how a job has ended, or with Interim, how far it has come.
 type Outcome struct {

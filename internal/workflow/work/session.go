@@ -2,6 +2,9 @@ package work
 
 import (
 	"context"
+	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"roost/internal/config"
@@ -20,7 +23,10 @@ func ensureSession() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	session, err := launch.Connect(paths)
+	// Every tab inherits the session's environment, and this process may have that of another run.
+	session, err := launch.ConnectWith(paths, slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "ANTHROPIC_") || len(findSecrets([]string{variable})) > 0
+	}))
 	if err != nil {
 		return "", err
 	}

@@ -16,15 +16,21 @@ type Task struct {
 	Commit string `json:"commit,omitempty"`
 }
 
-// findTask takes an id, as an agent node's output gives it, or else a name.
-func findTask(client *wire.Client, ref string) (wire.Task, error) {
+// endStages are where the actions that close a task leave it.
+var endStages = map[string]wire.TaskStage{"merge": wire.StageMerged, "discard": wire.StageDiscarded}
+
+// findTask takes an id, as an agent node's output gives it, or else the name of
+// an open task or, failing that, of one at the other stage, if that is given.
+func findTask(client *wire.Client, ref string, other wire.TaskStage) (wire.Task, error) {
 	list, err := wire.TaskList.Call(client, wire.TaskListParams{All: true})
 	if err != nil {
 		return wire.Task{}, err
 	}
 	i := slices.IndexFunc(list.Tasks, func(t wire.Task) bool { return t.ID.String() == ref })
-	if i < 0 {
-		i = slices.IndexFunc(list.Tasks, func(t wire.Task) bool { return t.Name == ref && t.Stage == wire.StageOpen })
+	for _, stage := range []wire.TaskStage{wire.StageOpen, other} {
+		if i < 0 {
+			i = slices.IndexFunc(list.Tasks, func(t wire.Task) bool { return t.Name == ref && t.Stage == stage })
+		}
 	}
 	if i < 0 {
 		return wire.Task{}, fmt.Errorf("there is no task %q", ref)
@@ -43,13 +49,17 @@ func (s *Site) actOnTask(ctx context.Context, job *Job) Outcome {
 	if err != nil {
 		return Failure(err)
 	}
-	task, err := findTask(client, job.Task.Task)
+	var finished wire.TaskStage
+	if job.Crashed {
+		finished = endStages[job.Task.Action]
+	}
+	task, err := findTask(client, job.Task.Task, finished)
 	if err != nil {
 		return Failure(err)
 	}
 	var reply any
 	switch ref, action := (wire.TaskRef{TaskID: task.ID}), job.Task.Action; {
-	case job.Crashed && (action == "merge" && task.Stage == wire.StageMerged || action == "discard" && task.Stage == wire.StageDiscarded):
+	case task.Stage == finished:
 		reply = wire.TaskPlace{TaskID: task.ID} // the session finished what the crash cut off
 	case action == "merge":
 		reply, err = wire.TaskMerge.Call(client, wire.TaskMergeParams{TaskRef: ref, Commit: job.Task.Commit})

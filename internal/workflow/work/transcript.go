@@ -36,7 +36,7 @@ func (t *turn) account(calls *wire.Client) (reply string, cost runs.Cost, err er
 		cost.Unpriced = len(usage.Unpriced) > 0
 		t.seat.Billed.Add(cost)
 	}
-	if len(usage.Unpriced) > 0 && t.job.Cap.USD > 0 {
+	if len(usage.Unpriced) > 0 && t.job.CappedInUSD {
 		err = Unpriced(usage.Unpriced[0])
 	}
 	return usage.Reply, cost, err

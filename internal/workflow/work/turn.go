@@ -79,7 +79,7 @@ var errInterrupted = errors.New("interrupted")
 
 func (s *Site) takeTurn(ctx context.Context, job *Job, observer Observer) Outcome {
 	t := &turn{Turn: job.Turn, site: s, job: job, observer: observer}
-	if job.Cap != (runs.Cap{}) && !t.hasTranscript() {
+	if job.Capped && !t.hasTranscript() {
 		return Failure(fmt.Errorf("the spending of %s cannot be read, so it cannot work for a run with a cap; that of Claude Code can", t.Agent))
 	}
 	if t.Seat != nil {
@@ -142,7 +142,7 @@ func (t *turn) launch() (err error) {
 		ref = t.seat.Task.String() // the last agent has gone, but its work is still there
 	}
 	if ref != "" {
-		if task, err = findTask(t.tab.calls, ref); err != nil {
+		if task, err = findTask(t.tab.calls, ref, ""); err != nil {
 			return err
 		}
 	}
