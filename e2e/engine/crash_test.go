@@ -121,3 +121,18 @@ func TestACapStopsAFanOutInTheMiddle(t *testing.T) {
 		t.Fatalf("after %d calls the run is %+v", calls, run)
 	}
 }
+
+func TestARepeatedAnswerThatNamesItsPauseMissesTheNextQuestion(t *testing.T) {
+	r := newRig(t)
+	r.add("main", `
+		start: {type: human, prompt: Test it?, transitions: {ok: ship}}
+		ship: {type: human, prompt: Ship it?, transitions: {ok: end}}
+		end: {type: end}`)
+	r.serve()
+	run := r.roscoe(3, "run", "main")
+	answer := []string{"resume", run.ID, "ok", "--pause", run.Pauses[0].ID}
+	r.roscoe(3, answer...)
+	said, _ := r.Command("roscoe", answer...).CombinedOutput()
+	r.check(roosttest.Contains(string(said), "has been answered"))
+	roosttest.Equal(t, "the paused node", r.settles(run.ID, runs.Paused).Pauses[0].Node, "ship")
+}

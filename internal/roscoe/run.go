@@ -127,7 +127,7 @@ run --json does. Without one, a terminal shows the question and its choices.`,
 			if len(args) == 2 {
 				answer.Transition, f.asJSON = args[1], true
 			}
-			if answer.Transition == "" && (len(args) == 2 || answer.Note+answer.Node != "") {
+			if answer.Transition == "" && (len(args) == 2 || answer.Note+answer.Node+answer.Pause != "") {
 				return usagef("give a transition; `roscoe monitor %s` lists them", args[0])
 			}
 			return a.resume(f, args[0], answer)
@@ -135,6 +135,7 @@ run --json does. Without one, a terminal shows the question and its choices.`,
 	}
 	cmd.Flags().StringVar(&answer.Note, "note", "", "a note to go with the answer")
 	cmd.Flags().StringVar(&answer.Node, "node", "", "the `path` of the node to answer, if several are paused")
+	cmd.Flags().StringVar(&answer.Pause, "pause", "", "answer only the question with this `id`, and never a later one")
 	return f.flags(cmd)
 }
 

@@ -22,7 +22,7 @@ func (c checker) check(prices *price.Table) {
 	if id := c.find(c.top, "id").value; id != nil && id.Kind == yaml.ScalarNode && !isID(c.ID) {
 		c.fault(at(id), fmt.Sprintf("%.60q cannot be an id", c.ID), "use letters, digits, dots, - and _")
 	}
-	for _, n := range c.decoder.models {
+	for _, n := range c.models {
 		c.checkModel(n, prices)
 	}
 	for _, n := range c.nodes {
