@@ -43,10 +43,16 @@ func (s *server) routes() [][2]string {
 
 var upgrade = []string{"Connection: Upgrade", "Upgrade: websocket", "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ=="}
 
+func pageKeyIn(signIn http.Header) string {
+	_, key, _ := strings.Cut(signIn.Get("Location"), "#key=")
+	return key
+}
+
 func TestEveryRouteIsGuarded(t *testing.T) {
 	s := serve(roosttest.NewHome(t))
-	cookie := "Cookie: " + s.send("GET", "/?token="+s.Token, "").Cookies()[0].String()
-	cookie, _, _ = strings.Cut(cookie, ";")
+	signIn := s.send("GET", "/?token="+s.Token, "")
+	cookie, _, _ := strings.Cut("Cookie: "+signIn.Cookies()[0].String(), ";")
+	pageKey := "Roscoe-Page-Key: " + pageKeyIn(signIn.Header)
 	own := fmt.Sprintf("Origin: http://127.0.0.1:%d", s.Port)
 	for _, route := range s.routes() {
 		status := func(headers ...string) int {
@@ -58,19 +64,21 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 		}{
 			{401, nil},
 			{401, []string{"Authorization: Bearer wrong"}},
-			{401, []string{cookie + "x", own}},
+			{401, []string{cookie + "x", pageKey, own}},
+			{401, []string{"Authorization: Bearer " + signIn.Cookies()[0].Value}},
 			{403, []string{s.bearer(), "Host: rebound.example"}},
 			{403, []string{s.bearer(), "Host: localhost.example", "Origin: http://localhost.example"}},
 			{403, []string{s.bearer(), "Origin: https://other.example"}},
-			{403, []string{cookie, "Origin: null"}},
-			{403, []string{cookie, fmt.Sprintf("Origin: http://127.0.0.1:%d", s.Port+1)}},
+			{403, []string{cookie, pageKey, "Origin: null"}},
+			{403, []string{cookie, pageKey, fmt.Sprintf("Origin: http://127.0.0.1:%d", s.Port+1)}},
 		} {
 			roosttest.Equal(t, fmt.Sprint(route, c.headers), status(c.headers...), c.want)
 		}
 		if strings.HasPrefix(route[1], "/api/") {
-			roosttest.Equal(t, fmt.Sprint(route, " from a page on another port"), status(cookie, "Sec-Fetch-Site: same-site"), 403)
+			roosttest.Equal(t, fmt.Sprint(route, " from a page on another port"), status(cookie, pageKey, "Sec-Fetch-Site: same-site"), 403)
+			roosttest.Equal(t, fmt.Sprint(route, " from a server on another port, which has been sent the cookie"), status(cookie, own), 401)
 		}
-		for _, headers := range [][]string{{s.bearer()}, {cookie, own}} {
+		for _, headers := range [][]string{{s.bearer()}, {cookie, pageKey, own}} {
 			if got := status(headers...); got == 401 || got == 403 || got == 500 {
 				t.Errorf("%s with %q gave %d", route, headers, got)
 			}
@@ -82,7 +90,7 @@ func TestTheLinkMovesTheTokenToACookie(t *testing.T) {
 	s := serve(roosttest.NewHome(t))
 	for link, page := range map[string]string{"/runs?status=paused&token=": "/runs?status=paused", "//other.example/?token=": "/other.example/"} {
 		got := s.send("GET", link+s.Token, "")
-		roosttest.Equal(t, "where it leads", got.Header.Get("Location"), page)
+		roosttest.Equal(t, "where it leads", got.Header.Get("Location"), page+"#key="+pageKeyIn(got.Header))
 		roosttest.Equal(t, "hidden from scripts", got.Cookies()[0].HttpOnly, true)
 	}
 	for _, link := range []string{"/?token=wrong", "/?token=", "/api/runs?token=" + s.Token} {
@@ -120,7 +128,7 @@ func TestBehindATLSProxy(t *testing.T) {
 	must(t, err)
 	response.Body.Close()
 	roosttest.Equal(t, "status, and a cookie for TLS alone", []any{response.StatusCode, response.Request.Response.Cookies()[0].Secure}, []any{200, true})
-	socket, _, err := websocket.Dial(t.Context(), origin+"/api/tabs/1/terminal", &websocket.DialOptions{
+	socket, _, err := websocket.Dial(t.Context(), origin+"/api/tabs/1/terminal?Roscoe-Page-Key="+pageKeyIn(response.Request.Response.Header), &websocket.DialOptions{
 		HTTPClient: client, HTTPHeader: http.Header{"Origin": {origin}},
 	})
 	must(t, err)

@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -222,16 +221,8 @@ func TestPagesPickUpAfterTheNetworkDrops(t *testing.T) {
 	session.Feed(tab, ", and the session crashed")
 	p.seesIn(".rows", "typed after, and the session crashed")
 
-	_ = s.stop(syscall.SIGKILL)
-	session.Feed(tab, ", and the server")
-	s = serve(h, "--port", fmt.Sprint(s.Port))
-	p.seesIn(".rows", "crashed, and the server")
-	key, err := os.Stat(h.Path(".roscoe/browser-key.json"))
-	must(t, err)
-	roosttest.Equal(t, "the mode of the browsers' key", key.Mode(), 0o600)
-
 	must(t, s.stop(syscall.SIGTERM))
-	s = serve(h, "--port", fmt.Sprint(s.Port), "--sign-out")
+	s = serve(h, "--port", fmt.Sprint(s.Port))
 	p.click("Sign in again")
 	p.sees("Sign in to Roscoe")
 	p.inspect("sign-in")

@@ -55,7 +55,6 @@ func (a *app) serveCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Uint16Var(&port, "port", web.DefaultPort, "the `port`, or the next that is free; overrides ROSCOE_PORT")
 	flags.StringVar(&o.PublicURL, "public-url", "", "also allow this origin, of a proxy or a tunnel, and print a QR code to sign in")
-	flags.BoolVar(&o.SignOut, "sign-out", false, "start with every browser signed out")
 	flags.BoolVar(&stop, "stop", false, "stop the server that is running")
 	flags.IntVar(&readyFD, "ready-fd", 0, "")
 	flags.Lookup("ready-fd").Hidden = true

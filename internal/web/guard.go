@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"encoding/json"
 	"fmt"
@@ -18,15 +19,21 @@ import (
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
-const cookieLife = 365 * 24 * time.Hour
+const cookieLife = 365 * 24 * time.Hour // its key ends sooner, with the server
+
+// pageKeyName is that of the header, and for a WebSocket or a link of the query parameter.
+const pageKeyName = "Roscoe-Page-Key"
 
 // guard stands before every route.
 type guard struct {
-	lock       api.Lock
-	browserKey string
-	public     *url.URL // nil without --public-url
-	next       http.Handler
-	spent      sync.Map // the tickets that have been used
+	lock api.Lock
+	// A browser sends its cookie to every port of a host, so that opens only the
+	// pages. The API also needs the page key, which is stored for our origin alone.
+	// Both end with the server, as anybody may take its port then.
+	cookieKey, pageKey string
+	public             *url.URL // nil without --public-url
+	next               http.Handler
+	spent              sync.Map // the tickets that have been used
 }
 
 // parsePublicURL reads an origin as people type it, and spells it as a browser does.
@@ -55,9 +62,9 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusForbidden, "This server does not answer to that host name. To allow it, start roscoe serve with --public-url.")
 	case !g.fromOwnPage(r, isAPI):
 		refuse(w, http.StatusForbidden, "Requests from other origins are refused. To allow a proxy's, start roscoe serve with --public-url.")
-	case !isAPI && r.Method == http.MethodGet && r.URL.Query().Has("token") && (g.redeem(r.URL.Query().Get("token")) || g.signedIn(r)):
-		g.signIn(w, r)
-	case g.signedIn(r) || isSignInStyles(r.URL.Path):
+	case !isAPI && r.Method == http.MethodGet && r.URL.Query().Has("token"):
+		g.followLink(w, r)
+	case g.signedIn(r, isAPI) || isSignInStyles(r.URL.Path):
 		g.next.ServeHTTP(w, r)
 	case isAPI:
 		header.Set("WWW-Authenticate", "Bearer")
@@ -100,27 +107,38 @@ func (g *guard) redeem(text string) bool {
 	return !used
 }
 
-func (g *guard) signedIn(r *http.Request) bool {
+func (g *guard) signedIn(r *http.Request, isAPI bool) bool {
 	if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); ok {
 		return matches(token, g.lock.Token)
 	}
-	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return matches(c.Value, g.browserKey) })
+	if isAPI && !matches(cmp.Or(r.Header.Get(pageKeyName), r.URL.Query().Get(pageKeyName)), g.pageKey) {
+		return false
+	}
+	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return matches(c.Value, g.cookieKey) })
 }
 
 // cookieName has the port that the browser sees, as cookies do not tell ports apart.
 func cookieName(r *http.Request) string { return "roscoe" + (&url.URL{Host: r.Host}).Port() }
 
-// signIn trades the token in the address for a cookie.
-func (g *guard) signIn(w http.ResponseWriter, r *http.Request) {
-	proxied := g.isPublic(r.Host) || r.Header.Get("X-Forwarded-Proto") == "https"
-	http.SetCookie(w, &http.Cookie{
-		Name: cookieName(r), Value: g.browserKey, Path: "/", MaxAge: int(cookieLife.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: proxied && g.public != nil && g.public.Scheme == "https",
-	})
+// followLink trades the token in an address for a cookie and the page key. A
+// ticket that is spent still leads a signed-in browser to its page.
+func (g *guard) followLink(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
+	token := query.Get("token")
 	query.Del("token")
 	// With two slashes first, the path would name another host.
 	page := url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, `/\`), RawQuery: query.Encode()}
+	if g.redeem(token) {
+		proxied := g.isPublic(r.Host) || r.Header.Get("X-Forwarded-Proto") == "https"
+		http.SetCookie(w, &http.Cookie{
+			Name: cookieName(r), Value: g.cookieKey, Path: "/", MaxAge: int(cookieLife.Seconds()),
+			HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: proxied && g.public != nil && g.public.Scheme == "https",
+		})
+		page.Fragment = "key=" + g.pageKey
+	} else if !g.lock.Issued(token) || !g.signedIn(r, false) {
+		servePage(w, http.StatusUnauthorized, "signin.html")
+		return
+	}
 	http.Redirect(w, r, page.String(), http.StatusSeeOther)
 }
 

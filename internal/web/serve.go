@@ -41,9 +41,7 @@ type Options struct {
 	Port *int
 	// PublicURL is one more origin that may reach the server, through a proxy or a tunnel.
 	PublicURL string
-	// SignOut makes every browser sign in again.
-	SignOut bool
-	Log     *slog.Logger
+	Log       *slog.Logger
 	// Ready is called once commands can find the server.
 	Ready func(Info)
 }
@@ -87,9 +85,7 @@ func Serve(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer claimed.Close()
-	if guard.browserKey, err = browserKey(o.Home, o.SignOut); err != nil {
-		return err
-	}
+	guard.cookieKey, guard.pageKey = rand.Text(), rand.Text()
 	listeners, err := listen(port)
 	if err != nil {
 		return err

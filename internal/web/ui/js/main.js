@@ -81,7 +81,7 @@ function navigation() {
 function banner() {
   if (!(trouble instanceof Refusal)) return "The connection is down. Reconnecting…";
   if (trouble.status !== 401) return trouble.message;
-  return ["You are signed out. ", h("a", { href: location.href, target: "_self" }, "Sign in again")];
+  return ["You are signed out. ", h("a", { href: `${location.pathname}?token=`, target: "_self" }, "Sign in again")];
 }
 
 function draw() {

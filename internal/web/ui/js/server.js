@@ -6,6 +6,18 @@
 const longestSilence = 35_000;
 const longestWait = 4000;
 
+// The API needs this beside the cookie, which other ports get too. A sign-in brings it in the address.
+const pageKey = "Roscoe-Page-Key";
+if (location.hash.startsWith("#key=")) {
+  localStorage.setItem(pageKey, location.hash.slice("#key=".length));
+  history.replaceState(null, "", location.pathname + location.search);
+}
+
+/** What shows the server that a request comes from its own page. */
+export function credentials() {
+  return { [pageKey]: localStorage.getItem(pageKey) ?? "" };
+}
+
 /** The server's answer to a request that it will not or cannot serve. */
 export class Refusal extends Error {
   /** @param {ErrorBody} body */
@@ -31,7 +43,7 @@ export function address(path, query = {}) {
  * @param {RequestInit} options
  */
 async function request(path, options = {}) {
-  const response = await fetch(`/api${path}`, options);
+  const response = await fetch(`/api${path}`, { ...options, headers: { ...options.headers, ...credentials() } });
   if (response.ok) return response;
   // An answer that is not JSON is a proxy's, which could not reach the server.
   throw new Refusal(await response.json());

@@ -2,6 +2,7 @@
 /** @import {Tree} from "../dom.js" */
 import { redraw, say } from "../app.js";
 import { h } from "../dom.js";
+import { address, credentials } from "../server.js";
 
 const retryAfter = 1000;
 
@@ -30,7 +31,8 @@ export class Terminal {
 
   connect() {
     this.close();
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/tabs/${encodeURIComponent(this.#tab)}/terminal`);
+    const path = address(`/api/tabs/${encodeURIComponent(this.#tab)}/terminal`, credentials());
+    const socket = new WebSocket(location.origin.replace("http", "ws") + path);
     this.#socket = socket;
     socket.onopen = () => this.#show();
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));

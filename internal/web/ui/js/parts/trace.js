@@ -2,7 +2,7 @@
 /** @import {Child} from "../dom.js" */
 import { Resource, redraw } from "../app.js";
 import { h } from "../dom.js";
-import { get } from "../server.js";
+import { address, credentials, get } from "../server.js";
 import { brief, dollars, duration } from "../words.js";
 import { plainText, value } from "./value.js";
 import { loaded, problem } from "./widgets.js";
@@ -146,7 +146,11 @@ export class Trace {
         {},
         h("small.grow", {}, facts.filter(Boolean).join(" · ")),
         tabId && h("a", { href: `/tabs/${encodeURIComponent(tabId)}` }, "Terminal"),
-        h("a.small", { href: `/api${this.#path}/nodes?after=${node.id - 1}&limit=1`, target: "_blank" }, "JSON"),
+        h(
+          "a.small",
+          { href: address(`/api${this.#path}/nodes`, { after: node.id - 1, limit: 1, ...credentials() }), target: "_blank" },
+          "JSON",
+        ),
       ),
     ];
   }
