@@ -34,14 +34,15 @@ func expect(t *testing.T, output, text string) {
 // use opens the window, runs a command in a tab and a workflow, with only the programs in bin.
 func use(t *testing.T, bin string) *roosttest.Home {
 	h := roosttest.NewHome(t)
-	h.Env = append(h.Env, "PATH="+bin+":/usr/bin:/bin")
+	h.Env = append(h.Env, "PATH="+bin+":/usr/bin:/bin", "ROSCOE_PORT=0")
+	t.Cleanup(func() { h.Run(filepath.Join(bin, "roscoe"), "serve", "--stop") })
 	for _, program := range []string{"roost", "roost-session", "roostctl", "roscoe"} {
 		expect(t, h.Run(filepath.Join(bin, program), "--version"), program+" "+version.Number)
 	}
 	h.Write("hello.workflow.yaml", "id: hello\ninitial: done\nstates:\n  done: {type: end, output: '{{ 6 * 7 }}'}\n")
 	window := h.Terminal(100, 30, "exec "+bin+"/roost")
 	window.WaitText("$")
-	window.Type("roostctl set-title --title installed && roscoe run hello.workflow.yaml --json; kill $(jq .pid ~/.roscoe/serve.lock)\r")
+	window.Type("roostctl set-title --title installed && roscoe run hello.workflow.yaml --json\r")
 	window.WaitText("completed")
 	expect(t, h.Ctl("tab", "list"), "installed")
 	return h

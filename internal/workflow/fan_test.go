@@ -72,12 +72,12 @@ func TestConsensus(t *testing.T) {
 			quorum: ` + quorum + `
 			voters: [{name: ann, system: for it}, {system: against it, model: haiku}, {system: for it}]
 			transitions: {ship: end, hold: end, no_consensus: end}
-		end: {type: end, output: "{{ previous.transition }}: {{ join(map(previous.output, .voter + ' ' + .choice + ' ' + .reason), ', ') }}"}`)
+		end: {type: end, output: "{{ previous.transition }}: {{ join(map(previous.output, .voter + ' ' + .choice + ' ' + .reason), ', ') }}; {{ count(previous.output, .won) }}"}`)
 		}
-		const votes = `: ann ship good, voter-2 hold bad, voter-3 ship good"`
-		r.gives(vote("majority"), `"ship`+votes)
-		r.gives(vote("1"), `"ship`+votes)
-		r.gives(vote("unanimous"), `"no_consensus`+votes)
+		const votes = `: ann ship good, voter-2 hold bad, voter-3 ship good; `
+		r.gives(vote("majority"), `"ship`+votes+`2"`)
+		r.gives(vote("1"), `"ship`+votes+`2"`)
+		r.gives(vote("unanimous"), `"no_consensus`+votes+`0"`)
 	})
 }
 

@@ -18,6 +18,8 @@ type vote struct {
 	Model  format.Model `json:"model"`
 	Choice string       `json:"choice"`
 	Reason any          `json:"reason"`
+	// Won is how a consensus inside a map or a parallel, which has no transitions, tells its outcome.
+	Won bool `json:"won"`
 }
 
 func consensusShape(spec *format.Consensus, scope *format.Scope) shape {
@@ -33,12 +35,15 @@ func consensusShape(spec *format.Consensus, scope *format.Scope) shape {
 	s.gather = func(results []part) work.Outcome {
 		var votes []vote
 		tally := map[string]int{}
-		for i, result := range results {
-			votes = append(votes, vote{s.names[i], spec.Voters[i].Model, result.transition, decode(result.output)})
+		for _, result := range results {
 			tally[result.transition]++
 		}
+		choice := winner(tally, int(spec.Quorum))
+		for i, result := range results {
+			votes = append(votes, vote{s.names[i], spec.Voters[i].Model, result.transition, decode(result.output), result.transition == choice})
+		}
 		outcome := work.Result(votes)
-		outcome.Transition = winner(tally, int(spec.Quorum))
+		outcome.Transition = choice
 		return outcome
 	}
 	return s

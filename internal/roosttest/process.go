@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -54,6 +55,9 @@ func processesIn(dir string) (found []Process) {
 // Daemons returns the session and its keeper, once each could bring the other back.
 func (c *Conn) Daemons() (session, keeper Process) {
 	c.T.Helper()
+	if runtime.GOOS != "linux" {
+		skip(c.T, "finding the keeper needs /proc")
+	}
 	Must(c, wire.SessionIdentify, wire.Empty{})
 	session = Process(Must(c, wire.Identify, wire.IdentifyParams{}).PID)
 	// Whichever was started last is the child of the other.
