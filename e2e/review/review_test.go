@@ -158,7 +158,7 @@ func TestCommentsByKeyAndMouseOutliveTheTabAndReachTheAgent(t *testing.T) {
 	want := `Review of your changes. Please address each point:\n\n1. cart.py:2\n   > return sum(items)\n   Why did\n   this go?\n\n` +
 		`2. cart.py:3\n   > return 1.2 * sum(items)\n   Name the rate\n\nOtherwise good.`
 	roosttest.Eventually(t, func() error {
-		return roosttest.Contains(h.Run("/bin/sh", "-c", "cat .claude/projects/*/*.jsonl"), want)
+		return roosttest.Contains(h.Run("/bin/sh", "-c", "cat .claude/projects/*/*.jsonl 2>&1; true"), want) // it may not exist yet
 	})
 }
 
