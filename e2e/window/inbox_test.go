@@ -156,7 +156,9 @@ func TestAnUnsentReplyOutlastsTheInboxAndAnApproval(t *testing.T) {
 	tab := d.addAgent("bot", "done", "Shall I push?")
 	d.Type(leader + "i")
 	d.WaitText("r Reply")
-	d.Type("rafter lunch" + escape + "q")
+	d.Type("rafter lunch")
+	d.WaitText("after lunch") // or it would count as gone before it had come
+	d.Type(escape + "q")
 	d.waitGone("after lunch")
 	d.says(tab, "bot", "needs-input", "May I read it?")
 	d.Type(leader + "i")
