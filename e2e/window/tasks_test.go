@@ -28,7 +28,7 @@ func (d *desk) task(name string) (task wire.Task) {
 	d.t.Helper()
 	d.until("the task "+name, func() bool {
 		for _, task = range must(d, wire.TaskList, wire.TaskListParams{}).Tasks {
-			if task.Name == name && task.ProjectID == d.session.Tab(d.selected()).ProjectID {
+			if task.Name == name && task.TabID != 0 && task.ProjectID == d.session.Tab(d.selected()).ProjectID {
 				return true
 			}
 		}
