@@ -106,6 +106,10 @@ func TestReviewAndTimelineOpenByKey(t *testing.T) {
 	d.Type(leader + "Nsay-hello\r")
 	task := d.task("say-hello")
 	d.WaitText("Hello from the task")
+	d.until("its transcript", func() bool { // Claude Code writes it after it draws
+		_, err := wire.AgentUsage.Call(d.session, wire.Conversation{TabID: task.TabID})
+		return err == nil
+	})
 	d.opens(leader + "C")
 	d.WaitText("Timeline")
 	d.WaitText("1 say-hello")
